@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <grundy/detail/word_map.hpp>
+
+namespace grundy::detail {
+
+/// A number for each key, 0 until one is stored.
+///
+/// Keys of a few small integers live in a dense box that starts at the origin. The box grows to take in a
+/// new key while it would stay well filled; every other key goes to a hash table.
+class Memo {
+ public:
+  /// `width` is the length of every key, or 0 if that varies.
+  Memo(std::size_t width, Budget& budget)
+      : dimensions_(width <= max_dimensions ? width : 0), budget_(&budget), box_(budget), rest_(budget) {}
+
+  std::uint64_t get(Words key) {
+    const std::size_t place = locate(key);
+    if (place != outside) {
+      if (const std::uint64_t cell = box_[place]; cell != 0) return cell;
+    }
+    const WordMap::Handle entry = rest_.find(key);
+    if (entry == WordMap::absent) return 0;
+    const auto cell = static_cast<std::uint64_t>(rest_.value(entry));
+    if (place != outside) box_.set(place, cell);  // stored before the box reached it
+    return cell;
+  }
+
+  void put(Words key, std::uint64_t cell) {
+    std::size_t place = locate(key);
+    if (place == outside && enclose(key)) place = locate(key);
+    if (place != outside) {
+      box_.set(place, cell);
+    } else {
+      rest_.value(rest_.insert(key)) = static_cast<std::int64_t>(cell);
+    }
+    ++stored_;
+    largest_ = std::max(largest_, cell);
+  }
+
+  std::uint64_t largest() const { return largest_; }
+  /// With keys of one word, the key is the index.
+  const NarrowArray& box() const { return box_; }
+
+ private:
+  static constexpr std::size_t max_dimensions = 6;
+  static constexpr std::size_t outside = SIZE_MAX;
+  static constexpr double free_cells = 1 << 20;  // a box this small is never too empty
+  static constexpr double cells_per_key = 32;    // about what a hashed key costs in bytes
+  using Extents = std::array<std::size_t, max_dimensions>;
+
+  std::size_t locate(Words key) const {
+    if (dimensions_ == 0) return outside;
+    std::size_t place = 0;
+    for (std::size_t d = 0; d < dimensions_; ++d) {
+      const auto coordinate = static_cast<std::size_t>(key[d]);
+      if (coordinate >= extents_[d]) return outside;
+      place = place * extents_[d] + coordinate;
+    }
+    return place;
+  }
+
+  bool enclose(Words key) {
+    Extents grown = extents_;
+    double volume = 1;
+    for (std::size_t d = 0; d < dimensions_; ++d) {
+      if (key[d] < 0) return false;
+      const auto needed = static_cast<std::size_t>(key[d]) + 1;
+      if (needed > grown[d]) grown[d] = std::max(needed, grown[d] + grown[d] / 2);
+      volume *= static_cast<double>(grown[d]);
+    }
+    // Only the first dimension can grow in place.
+    const bool in_place = std::equal(grown.begin() + 1, grown.end(), extents_.begin() + 1);
+    const double added = volume - static_cast<double>(in_place ? box_.size() : 0);
+    if (dimensions_ == 0 || volume > free_cells + cells_per_key * static_cast<double>(stored_) ||
+        added * static_cast<double>(box_.width()) > static_cast<double>(budget_->room())) {
+      return false;
+    }
+    if (in_place) {
+      box_.grow_to(static_cast<std::size_t>(volume));
+    } else {
+      lay_out(grown, static_cast<std::size_t>(volume));
+    }
+    extents_ = grown;
+    return true;
+  }
+
+  void lay_out(const Extents& grown, std::size_t volume) {
+    NarrowArray box(*budget_, volume, box_.width());
+    const std::size_t row = extents_[dimensions_ - 1];
+    for (std::size_t from = 0; from < box_.size(); from += row) {
+      std::size_t to = 0;
+      for (std::size_t d = dimensions_, rest = from, stride = 1; d-- > 0; rest /= extents_[d], stride *= grown[d]) {
+        to += rest % extents_[d] * stride;
+      }
+      std::memcpy(static_cast<char*>(box.data()) + to * box.width(),
+                  static_cast<char*>(box_.data()) + from * box.width(), row * box.width());
+    }
+    box_ = std::move(box);
+  }
+
+  std::size_t dimensions_;
+  Budget* budget_;
+  Extents extents_{};
+  NarrowArray box_;
+  WordMap rest_;
+  std::size_t stored_ = 0;
+  std::uint64_t largest_ = 0;
+};
+
+}  // namespace grundy::detail
