@@ -1,0 +1,96 @@
+#include "runtime/game.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/fields.hpp"
+#include "runtime/heap_engine.hpp"
+#include "runtime/loopy_engine.hpp"
+#include "runtime/search_engine.hpp"
+#include "runtime/subset_engine.hpp"
+
+namespace grundy::runtime {
+namespace {
+
+void* create(const grundy_table& table, Words parameters, Budget& budget) {
+  void* instance = nullptr;
+  detail::Reply(budget).fill(
+      [&](grundy_reply* reply) { return table.create(table.context, parameters.data(), &instance, reply); });
+  return instance;
+}
+
+}  // namespace
+
+const char* to_string(Result result) {
+  constexpr std::array names{"loss", "win", "draw", "unknown"};
+  return names.at(static_cast<std::size_t>(result));
+}
+
+Game::Game(GameType type, Words parameters, const Context& context)
+    : type_(std::move(type)),
+      context_(context),
+      instance_(create(type_.table, parameters, *context.budget), type_.table.destroy),
+      rules_(type_.table, instance_.get(), *context.budget) {}
+
+void Game::choose_engine() {
+  const bool plain_rules = !rules_.scores() && !rules_.loopy();
+  const bool by_nimbers = plain_rules && !context_.misere() && table().ending == nullptr;
+  if (by_nimbers && table().heap_rules != nullptr) {
+    engine_ = std::make_unique<HeapEngine>(rules_, type_.full_name(), context_);
+  } else if (!context_.checkpoint.empty()) {
+    throw Error(fmt::format("--checkpoint stores the values of a take-and-break game in normal play, which {}{} is not",
+                            context_.misere() ? "misère " : "", type_.name));
+  } else if (rules_.loopy()) {
+    engine_ = loopy_engine(rules_, context_);
+  } else if (plain_rules && table().items != nullptr && !rules_.splits()) {
+    engine_ = subset_engine(rules_, context_);
+  } else if (by_nimbers && table().difficulty != nullptr && rules_.splits()) {
+    engine_ = std::make_unique<SearchEngine>(rules_, context_.threads);
+  } else {
+    engine_ = detail::general_engine(rules_, context_.convention);
+  }
+}
+
+Assessment Game::assess(Words state, bool with_value) {
+  return ask([&](detail::Engine& engine) -> Assessment {
+    if (const auto value = with_value ? engine.grundy(state) : std::nullopt)
+      return {detail::loss_if(*value == 0), value};
+    return {engine.outcome(state), std::nullopt, engine.margin(state)};
+  });
+}
+
+void Game::explain(const detail::Cycle& cycle) {
+  constexpr std::size_t max_shown = 20;
+  std::string message = cycle.what();
+  if (!(context_.misere() && rules_.splits())) {  // there the positions are sums, known only to the engine
+    message += ": ";
+    const std::vector<Position>& line = cycle.positions();
+    for (std::size_t i = 0; i < std::min(line.size(), max_shown); ++i) message += show(line[i]) + " -> ";
+    message += (line.size() > max_shown ? "... -> " : "") + show(line[0]);
+  }
+  throw Error(message + (type_.scripted ? "; if that is meant, add the line 'loopy'" : ""));
+}
+
+std::string Game::show(Words state) {
+  if (table().draw != nullptr) {
+    std::string rows;
+    for (const std::int64_t letter : rules_.ask(table().draw, state)) rows += static_cast<char>(letter);
+    return rows;
+  }
+  const std::int64_t* next = state.data();
+  const std::string text = read_text(*table().state, next);
+  return table().state->kind == GRUNDY_STRUCT ? text : state_fields(table())[0].name + "=" + text;
+}
+
+std::string Game::show(const std::vector<Position>& parts) {
+  std::string text;
+  for (const Position& part : parts) text += (text.empty() ? "" : " + ") + show(part);
+  return parts.empty() ? "nothing" : text;
+}
+
+std::string Game::show_move(Words move) const {
+  const std::int64_t* next = move.data();
+  const std::string text = read_text(*table().move, next);
+  return text.empty() ? "move" : text;
+}
+
+}  // namespace grundy::runtime

@@ -1,0 +1,70 @@
+// A game with its parameters set, and the engine that suits it. Every command reaches a game through this.
+#pragma once
+
+#include <grundy/detail/engine.hpp>
+
+#include "runtime/game_type.hpp"
+
+namespace grundy::runtime {
+
+using detail::Result;
+
+const char* to_string(Result result);
+
+/// What is known of a position, for the player to move.
+struct Assessment {
+  Result outcome = Result::unknown;
+  std::optional<Nimber> grundy{};
+  std::optional<std::int64_t> margin{};
+};
+
+class Game {
+ public:
+  Game(GameType type, Words parameters, const Context& context);
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  ~Game() = default;
+
+  const GameType& type() const { return type_; }
+  const grundy_table& table() const { return type_.table; }
+  const Context& context() const { return context_; }
+  detail::Rules& rules() { return rules_; }
+
+  /// Runs `question(engine)`. A cycle comes out with its positions written as the user would.
+  template <class Question>
+  decltype(auto) ask(Question question) {
+    try {
+      if (!engine_) [[unlikely]] {
+        choose_engine();
+      }
+      return question(*engine_);
+    } catch (const detail::Cycle& cycle) {
+      explain(cycle);
+    }
+  }
+
+  std::optional<Nimber> grundy(Words state) {
+    return ask([&](detail::Engine& engine) { return engine.grundy(state); });
+  }
+  Result outcome(Words state) {
+    return ask([&](detail::Engine& engine) { return engine.outcome(state); });
+  }
+  Assessment assess(Words state, bool with_value);
+
+  /// As bindings, such as "a=3 b=4", or as rows joined by '/' if the game draws.
+  std::string show(Words state);
+  std::string show(const std::vector<Position>& parts);
+  std::string show_move(Words move) const;
+
+ private:
+  void choose_engine();
+  [[noreturn]] void explain(const detail::Cycle& cycle);
+
+  GameType type_;
+  Context context_;
+  std::unique_ptr<void, void (*)(void*)> instance_;
+  detail::Rules rules_;
+  std::unique_ptr<detail::Engine> engine_;
+};
+
+}  // namespace grundy::runtime

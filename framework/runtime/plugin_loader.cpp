@@ -1,0 +1,61 @@
+#include "runtime/plugin_loader.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "runtime/fields.hpp"
+
+namespace grundy::runtime {
+namespace {
+
+/// A table may end after `options`; the refinements that follow are then absent.
+constexpr std::size_t least_table = offsetof(grundy_table, validate);
+
+bool is_well_formed(const grundy_type* type, std::uint32_t last_kind, int depth = 0) {
+  constexpr int max_depth = 32;
+  if (type == nullptr || type->kind > last_kind || depth > max_depth) return false;
+  const auto fine = [&](const grundy_type& member) {
+    return member.name != nullptr && is_well_formed(&member, last_kind, depth + 1);
+  };
+  if (type->kind == GRUNDY_STRUCT || type->kind == GRUNDY_CHOICE) {
+    return (type->count == 0 || type->members != nullptr) && std::ranges::all_of(members(*type), fine);
+  }
+  const bool has_element = type->kind == GRUNDY_LIST || type->kind == GRUNDY_ARRAY || type->kind == GRUNDY_OPTIONAL;
+  return !has_element || is_well_formed(type->members, last_kind, depth + 1);
+}
+
+bool is_complete(const grundy_table& table) {
+  return table.name != nullptr && table.summary != nullptr && table.create != nullptr && table.destroy != nullptr &&
+         table.moves != nullptr && table.options != nullptr && (table.draw == nullptr || table.start != nullptr) &&
+         is_well_formed(table.parameters, GRUNDY_VARIANT) && table.parameters->kind == GRUNDY_STRUCT &&
+         is_well_formed(table.state, GRUNDY_STRUCT) && is_well_formed(table.move, GRUNDY_CHOICE);
+}
+
+}  // namespace
+
+GameType load_plugin(const std::string& library, const std::string& name) {
+  void* const handle = dlopen(std::filesystem::absolute(library).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) throw Error(fmt::format("cannot load {} as a plugin: {}", name, dlerror()));
+  const auto entry = reinterpret_cast<decltype(&grundy_plugin)>(dlsym(handle, "grundy_plugin"));
+  const grundy_table* const given = entry != nullptr ? entry() : nullptr;
+  if (given == nullptr) {
+    throw Error(fmt::format(
+        "{} is not a grundy plugin; end its source with GRUNDY_PLUGIN(grundy::entry<Game>(\"name\", \"summary\"))",
+        name));
+  }
+  if (given->version != GRUNDY_TABLE_VERSION) {
+    throw Error(fmt::format(
+        "{} has plugin table version {}, but this grundy reads version {}; rebuild the plugin or upgrade grundy", name,
+        given->version, GRUNDY_TABLE_VERSION));
+  }
+  GameType type{.name = name};
+  if (given->size >= least_table)
+    std::memcpy(&type.table, given, std::min<std::size_t>(given->size, sizeof(grundy_table)));
+  if (!is_complete(type.table))
+    throw Error(fmt::format("the plugin table of {} lacks a required member or has a malformed type", name));
+  return type;
+}
+
+}  // namespace grundy::runtime
