@@ -1,0 +1,183 @@
+#include "conjecture/guess.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "conjecture/observations.hpp"
+#include "conjecture/prove.hpp"
+#include "runtime/deadline.hpp"
+
+namespace grundy::conjecture {
+namespace {
+
+using lang::Op;
+using Point = Observations::Point;
+
+constexpr std::size_t max_rows = 1'000'000;
+constexpr std::size_t min_rows = 4;
+constexpr std::size_t max_names = 6;
+constexpr runtime::Seconds margin_time{2};
+constexpr runtime::Seconds proof_time{3};
+
+/// The swept names that hold numbers.
+std::vector<const Binding*> swept(const Sweep& sweep) {
+  std::vector<const Binding*> found;
+  for (const Binding& binding : sweep.bindings()) {
+    const bool varies =
+        binding.sweeps() || std::ranges::any_of(found, [&](const Binding* other) { return binding.mentions(*other); });
+    if (binding.variable && binding.variable->depth == 0 && varies) found.push_back(&binding);
+  }
+  return found;
+}
+
+class Table {
+ public:
+  Table(const GameType& type, const std::vector<std::string>& bindings, const Context& context, bool with_values)
+      : with_values_(with_values) {
+    read_sweep(type, bindings, context);
+    swept_ = points_.size();
+    const runtime::Deadline deadline(context, margin_time);
+    deadline.attempt([&] {
+      Sweep wider(type, bindings, deadline.context(), Sweep::Over::valid_positions);
+      wider.widen(names_.size() == 1 ? 100 : 50);
+      try {
+        read(wider, 4 * swept_ + 1000);
+      } catch (const Error& error) {
+        if (error.kind() != Error::Kind::bad_input) throw;  // the rules may not reach that far
+      }
+    });
+  }
+
+  std::size_t fitted() const { return swept_ - swept_ / 4; }
+  std::size_t swept_rows() const { return swept_; }
+  std::size_t rows() const { return points_.size(); }
+
+  /// Empty if a row lacks that kind of result.
+  std::optional<Observations> observations(bool of_wins) const {
+    Observations data{.variables = {},
+                      .points = points_,
+                      .results = {},
+                      .fitted = fitted(),
+                      .truth_valued = of_wins,
+                      .heap = heap_,
+                      .by_point = {}};
+    for (const std::string& name : names_) data.variables.push_back(lang::variable(name, data.variables.size()));
+    for (const Assessment& found : assessments_) {
+      if (of_wins ? found.outcome == Result::unknown : !found.grundy) return std::nullopt;
+      data.results.push_back(of_wins ? Int{found.outcome == Result::win} : static_cast<Int>(found.grundy.value_or(0)));
+      if (heap_) data.by_point.emplace(points_[data.results.size() - 1], data.results.back());
+    }
+    return data;
+  }
+
+  /// What a proof may take for granted: the fixed parameters, and the lower ends of the swept ones.
+  ProofRequest proof_request() const { return request_; }
+
+ private:
+  void read_sweep(const GameType& type, const std::vector<std::string>& bindings, const Context& context) {
+    Sweep sweep(type, bindings, context);
+    const std::vector<const Binding*> names = swept(sweep);
+    if (names.empty() || names.size() > max_names)
+      throw Error(fmt::format("'guess' needs 1 to {} swept names, such as n=0..500", max_names));
+    for (const Binding* binding : names) {
+      if (sweep.state_fields().size() == 1 && sweep.state_fields()[0].name == binding->name) heap_ = names_.size();
+      names_.push_back(binding->name);
+    }
+    plan_proof(sweep, names);
+    read(sweep, max_rows + 1);
+    if (points_.size() > max_rows)
+      throw Error(fmt::format("'guess' takes at most {} positions; some hundreds are usually enough", max_rows));
+    if (points_.size() < min_rows)
+      throw Error(fmt::format("'guess' needs at least {} positions; widen the sweep", min_rows));
+  }
+
+  void plan_proof(const Sweep& sweep, const std::vector<const Binding*>& names) {
+    std::vector<std::string> conditions;
+    for (const Binding& binding : sweep.bindings()) {
+      if (!sweep.is_parameter(binding.name) || !binding.variable) continue;
+      const lang::Node& first = *binding.items[0];
+      if (std::ranges::count(names, &binding) == 0) {
+        request_.bindings.push_back(binding.name + "=" + to_string(first));
+      } else if (binding.items.size() == 1 && first.op == Op::range) {
+        conditions.push_back(to_string(*lang::make(Op::greater_equal, {binding.variable, first.args[0]})));
+      } else if (binding.items.size() == 1) {
+        conditions.push_back(
+            to_string(*lang::make(first.depth == 0 ? Op::equal : Op::in, {binding.variable, binding.items[0]})));
+      } else if (std::ranges::all_of(binding.items, [](const Expr& item) { return item->depth == 0; })) {
+        conditions.push_back(to_string(*lang::make(Op::in, {binding.variable, lang::make(Op::list, binding.items)})));
+      }
+    }
+    request_.assume = fmt::format("{}", fmt::join(conditions, " and "));
+    request_.effort = proof_time;
+  }
+
+  void read(Sweep& sweep, std::size_t limit) {
+    const std::vector<const Binding*> names = swept(sweep);
+    while (points_.size() < limit && sweep.next()) {
+      Point point;
+      for (const Binding* binding : names) point.push_back(sweep.evaluator().number(*binding->variable));
+      if (!seen_.insert(point).second) continue;
+      const Assessment found = sweep.game()->assess(sweep.state(), with_values_);
+      if (found.outcome == Result::unknown) continue;
+      assessments_.push_back(found);
+      points_.push_back(std::move(point));
+    }
+  }
+
+  bool with_values_;
+  std::vector<std::string> names_;
+  std::optional<std::size_t> heap_;
+  std::vector<Point> points_;
+  std::vector<Assessment> assessments_;
+  std::set<Point> seen_;
+  std::size_t swept_ = 0;
+  ProofRequest request_;
+};
+
+Pattern label(const Candidate& found, const std::string& subject, ProofRequest request, const GameType& type,
+              const Context& context) {
+  Pattern pattern{to_string(*found.formula)};
+  request.claim = fmt::format("{} ({})", subject, pattern.formula);
+  const runtime::Deadline deadline(context, 2 * proof_time);
+  try {
+    deadline.attempt(
+        [&] { pattern.proved = prove(type, request, deadline.context()).verdict == Proof::Verdict::proved; });
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::bad_input) throw;  // the formula may use names that only the sweep has
+  }
+  context.budget->poll();
+  if (pattern.proved)
+    pattern.assuming = fmt::format("{}{}{}", fmt::join(request.bindings, " "),
+                                   request.bindings.empty() || request.assume.empty() ? "" : " and ", request.assume);
+  return pattern;
+}
+
+}  // namespace
+
+Guess guess(const GameType& type, const std::vector<std::string>& bindings, const Context& context, bool with_values) {
+  const Table table(type, bindings, context, with_values);
+  Guess result{.grundy = {},
+               .win = {},
+               .fitted = table.fitted(),
+               .tested = table.swept_rows() - table.fitted(),
+               .beyond = table.rows() - table.swept_rows()};
+  std::vector<Candidate> from_values;
+  if (const std::optional<Observations> values = table.observations(false)) {
+    context.budget->report("looking for a formula for g");
+    if (const std::optional<Candidate> found = fit_formula(*values, {}, *context.budget)) {
+      result.grundy = label(*found, "g ==", table.proof_request(), type, context);
+      if (!asks_anything(*found->formula))
+        from_values.push_back({lang::make(Op::not_equal, {found->formula, lang::number(0)}), found->cost + 1});
+    }
+  }
+  if (const std::optional<Observations> wins = table.observations(true)) {
+    context.budget->report("looking for a formula for the outcome");
+    if (const std::optional<Candidate> found = fit_formula(*wins, from_values, *context.budget)) {
+      result.win = label(*found, "win <=>", table.proof_request(), type, context);
+    }
+  }
+  return result;
+}
+
+}  // namespace grundy::conjecture

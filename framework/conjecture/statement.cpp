@@ -1,0 +1,126 @@
+#include "conjecture/statement.hpp"
+
+#include <fmt/format.h>
+
+#include "conjecture/linear_form.hpp"
+#include "kernels/heap_moves.hpp"
+#include "runtime/heap_engine.hpp"
+
+namespace grundy::conjecture {
+namespace {
+
+using lang::Op;
+
+void conjuncts(const Expr& formula, std::vector<Expr>& parts) {
+  if (formula->op != Op::logical_and) {
+    parts.push_back(formula);
+    return;
+  }
+  for (const Expr& side : formula->args) conjuncts(side, parts);
+}
+
+}  // namespace
+
+Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Int>& fixed, const std::string& claim_text,
+                     const std::string& assume_text)
+    : rules(std::move(symbolic)) {
+  std::vector<std::size_t> slots;
+  std::vector<Expr> values;
+  for (const auto& [name, value] : fixed) {
+    const Expr declared = rules.scope.find(name);
+    slots.push_back((declared ? declared : rules.scope.declare(name))->slot());
+    values.push_back(lang::number(value));
+  }
+  const auto fill = [&](Expr& formula) { formula = lang::substitute(formula, slots, values); };
+  fill(rules.bounds);
+  fill(rules.where);
+  for (lang::MoveLine& line : rules.moves) {
+    fill(line.legal);
+    std::ranges::for_each(line.variables, fill);
+    for (std::vector<Expr>& part : line.parts) std::ranges::for_each(part, fill);
+  }
+  for (const auto& parameter : rules.parameters) {
+    if (!fixed.contains(parameter.variable->name)) variables.push_back(parameter.variable);
+  }
+  variables.insert(variables.end(), rules.fields.begin(), rules.fields.end());
+
+  declare_questions(rules.scope, std::vector<int>(rules.fields.size()), 1);
+  const auto read = [&](const std::string& text) {
+    Expr formula = rules.scope.resolve_number(lang::Parser({"claim", text}, {}).whole());
+    fill(formula);
+    return formula;
+  };
+  claim = read(claim_text);
+  assumption = assume_text.empty() ? lang::number(1) : read(assume_text);
+  // Play can leave a region of positions, so only what is assumed of the parameters may narrow the domain.
+  std::vector<Expr> assumed;
+  conjuncts(assumption, assumed);
+  Expr of_parameters = lang::number(1);
+  Expr of_fields = lang::number(1);
+  for (const Expr& part : assumed) {
+    const bool on_fields = asks_anything(*part) || std::ranges::any_of(rules.fields, [&](const Expr& field) {
+                             return lang::mentions(*part, field->slot());
+                           });
+    Expr& group = on_fields ? of_fields : of_parameters;
+    group = both(group, part);
+  }
+  if (of_fields->op != Op::number) claim = lang::make(Op::implies, {of_fields, claim});
+  domain = both(of_parameters, both(rules.bounds, rules.where));
+  smaller = rules.scope.declare(rules.scope.find("v") ? "value" : "v");
+}
+
+Expr Statement::claimed_value() const {
+  for (std::size_t side = 0; claim->op == Op::equal && side < 2; ++side) {
+    const lang::Node& subject = claim->arg(side);
+    if (subject.op == Op::ask && subject.args.empty() && question_of(subject) == Question::g &&
+        !asks_anything(claim->arg(1 - side)))
+      return claim->args[1 - side];
+  }
+  return nullptr;
+}
+
+Expr Statement::demands(Result outcome) const {
+  const Int wins = outcome == Result::win ? 0 : 1;  // the outcome that is ruled out
+  const auto is_g = [](const lang::Node& node) {
+    return node.op == Op::ask && node.args.empty() && question_of(node) == Question::g;
+  };
+  return negation(lang::rewrite(claim, [&](const lang::Node& node) -> Expr {
+    if (lang::is_comparison(node.op) && is_g(node.arg(0)) && node.arg(1).op == Op::number && node.arg(1).value == 0) {
+      return lang::make(node.op, {lang::number(wins), node.args[1]});
+    }
+    if (node.op != Op::ask) return nullptr;
+    if (!node.args.empty() || question_of(node) == Question::g || question_of(node) > Question::draw) {
+      throw Unsupported{"this use of '" + node.name +
+                        "'; it proves claims of the form g == F, and claims about win and lose"};
+    }
+    if (question_of(node) == Question::draw) return lang::number(0);
+    return lang::number(question_of(node) == Question::win ? wins : 1 - wins);
+  }));
+}
+
+std::optional<lang::RuleSet> heap_twin(Game& game) {
+  constexpr std::size_t max_takes = 200;
+  if (game.table().heap_rules == nullptr || game.table().ending != nullptr || game.rules().scores())
+    return std::nullopt;
+  const kernels::HeapMoves moves(runtime::heap_rules(game.rules(), 0));
+  if (!moves.finite || moves.listed.size() > max_takes) return std::nullopt;
+  std::string text = "state n >= 0\n";
+  const auto add = [&](const std::vector<std::size_t>& takes, std::string_view rest) {
+    if (!takes.empty()) text += fmt::format("move x in [{}]{}\n", fmt::join(takes, ", "), rest);
+  };
+  if (moves.none == moves.one) {
+    add(moves.one, " -> n - x");
+  } else {
+    add(moves.none, " if x == n -> 0");
+    add(moves.one, " if x < n -> n - x");
+  }
+  add(moves.two, fmt::format(", a in 1..(n - x - {}) / 2 -> parts(a, n - x - a)", moves.unequal ? 1 : 0));
+  add(moves.three, ", a in 1..n, b in a..(n - x - a) / 2 -> parts(a, b, n - x - a - b)");
+  if (moves.any_other_take)
+    text += fmt::format("move x in 1..n{} -> n - x\n",
+                        moves.listed.empty() ? "" : fmt::format(" if x not in [{}]", fmt::join(moves.listed, ", ")));
+  if (text.find("move") == std::string::npos) text += "move if false -> n\n";
+  return lang::parse_rules(game.type().name, text);
+}
+
+}  // namespace grundy::conjecture
