@@ -1,0 +1,68 @@
+# The layers, from the bottom up. Each links only to those above it in this file.
+include(CMakePackageConfigHelpers)
+include(cmake/grundy-plugin.cmake)
+
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(range-v3 CONFIG REQUIRED)
+
+add_library(grundy-headers INTERFACE)
+add_library(grundy::grundy ALIAS grundy-headers)
+set_target_properties(grundy-headers PROPERTIES EXPORT_NAME grundy)
+target_compile_features(grundy-headers INTERFACE cxx_std_20)
+target_include_directories(grundy-headers INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(grundy-headers INTERFACE Boost::headers range-v3::range-v3)
+
+write_basic_package_version_file(grundy-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(DIRECTORY include/ DESTINATION include)
+install(TARGETS grundy-headers EXPORT grundy-targets)
+install(EXPORT grundy-targets NAMESPACE grundy:: DESTINATION share/cmake/grundy)
+install(FILES cmake/grundy-config.cmake cmake/grundy-plugin.cmake ${CMAKE_CURRENT_BINARY_DIR}/grundy-config-version.cmake
+  DESTINATION share/cmake/grundy)
+
+if(NOT GRUNDY_PROGRAM)
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(pegtl CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+# The program compiles plugins against ../include, in the build tree as in an installation.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+add_library(grundy-flags INTERFACE)
+target_include_directories(grundy-flags INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(grundy-flags INTERFACE -Wall -Wextra -Wpedantic $<$<BOOL:${GRUNDY_WERROR}>:-Werror>
+  # These analyses of GCC give false alarms inside the standard library's own inlined code.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+target_link_libraries(grundy-flags INTERFACE grundy::grundy fmt::fmt Threads::Threads)
+
+function(grundy_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/mpi_cluster.cpp$")
+  add_library(grundy-${name} STATIC ${sources})
+  target_link_libraries(grundy-${name} PUBLIC grundy-flags ${ARGN})
+endfunction()
+
+grundy_layer(lang PRIVATE taocpp::pegtl)
+grundy_layer(kernels PRIVATE hwy::hwy)
+grundy_layer(runtime grundy-lang grundy-kernels PRIVATE ${CMAKE_DL_LIBS})
+grundy_layer(conjecture grundy-runtime)
+grundy_layer(cli grundy-conjecture nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+set_source_files_properties(cli/manual.cpp PROPERTIES COMPILE_DEFINITIONS GRUNDY_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(runtime/plugin_compiler.cpp PROPERTIES COMPILE_DEFINITIONS
+  GRUNDY_DEPENDENCY_FOLDERS="$<JOIN:$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>$<SEMICOLON>$<TARGET_PROPERTY:range-v3::range-v3,INTERFACE_INCLUDE_DIRECTORIES>,|>")
+
+if(GRUNDY_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    add_library(grundy-cluster STATIC cli/mpi_cluster.cpp)
+    target_link_libraries(grundy-cluster PUBLIC grundy-cli PRIVATE MPI::MPI_CXX)
+  endif()
+endif()

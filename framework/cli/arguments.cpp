@@ -1,0 +1,146 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cmath>
+#include <filesystem>
+
+#include "conjecture/binding.hpp"
+
+namespace grundy::cli {
+namespace {
+
+const Command& command_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : commands()) {
+    if (command.name == name) return command;
+    names.emplace_back(command.name);
+  }
+  const std::string mend = lang::suggestion(name, names);
+  throw Error(fmt::format("unknown command '{}'{}", name, mend.empty() ? "; 'grundy help' lists them" : mend));
+}
+
+[[noreturn]] void refuse_flag(const Command& command, const std::string& word) {
+  const std::string name = word.substr(0, word.find('='));
+  std::vector<std::string> names;
+  for (const Flag& flag : command.flags()) names.push_back(fmt::format("--{}", flag.name));
+  const bool elsewhere = std::ranges::count(all_flags(), name.substr(2), &Flag::name) != 0;
+  const std::string mend = elsewhere ? "" : lang::suggestion(name, names);
+  throw Error(fmt::format("'{}' has no flag {}{}", command.name, name,
+                          mend.empty() ? fmt::format("; see 'grundy help {}'", command.name) : mend));
+}
+
+/// A positive decimal number, and what follows it.
+std::pair<double, std::string> leading_number(const std::string& text) {
+  char* rest = nullptr;
+  const double number = std::strtod(text.c_str(), &rest);
+  return {number > 0 && number < 1e18 ? number : 0, rest};
+}
+
+}  // namespace
+
+const Command& parse_arguments(std::vector<std::string> arguments, Request& request) {
+  if (arguments.empty())
+    throw Error("a command is needed, as in 'grundy table divisor n=1..16'; 'grundy help' lists them");
+  if (arguments[0] == "--help" || arguments[0] == "-h" || arguments[0] == "--version") {
+    if (arguments[0] == "--version") request.words = {"version"};
+    return command_named("help");
+  }
+  const Command& command = command_named(arguments[0]);
+  CLI::App app;
+  app.allow_extras();  // CLI11 would take a word in [brackets] for a list, so words are not its positionals
+  for (const Flag& flag : command.flags()) {
+    const std::string name(flag.name);
+    if (flag.value.empty()) {
+      app.add_flag_callback("--" + name, [&request, name] { request.flags[name] = ""; });
+    } else {
+      app.add_option_function<std::string>("--" + name,
+                                           [&request, name](const std::string& value) { request.flags[name] = value; });
+    }
+  }
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::CallForHelp&) {
+    request = {.words = {arguments[0]},
+               .flags = {},
+               .catalogue = request.catalogue,
+               .context = {},
+               .cluster = request.cluster};
+    return command_named("help");
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}; see 'grundy help {}'", error.what(), command.name));
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word.size() > 2 && word.starts_with("--")) refuse_flag(command, word);
+    if (word != "--") request.words.push_back(word);
+  }
+  for (const Flag& flag : command.flags()) {
+    if (!flag.value.empty() && request.has(flag.name) && request.text(flag.name).empty())
+      throw Error(fmt::format("--{} needs a value", flag.name));
+  }
+  if (std::ranges::count(lang::split(command.formats, ' '), request.format()) == 0) {
+    throw Error(
+        fmt::format("'{}' has no format '{}'; choose one of: {}", command.name, request.format(), command.formats));
+  }
+  return command;
+}
+
+std::size_t memory_limit(const Request& request) {
+  if (!request.has("memory")) return detail::default_memory();
+  auto [size, unit] = leading_number(request.text("memory"));
+  for (char& letter : unit) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const std::size_t power = unit.empty() ? 0 : std::string_view("BKMGT").find(unit[0]);
+  const bool known = unit.empty() || (power != std::string_view::npos &&
+                                      (unit.size() == 1 || unit.substr(1) == "B" || unit.substr(1) == "IB"));
+  const double bytes = known ? std::ldexp(size, static_cast<int>(10 * power)) : 0;
+  if (bytes < 1 << 16 || bytes > 1e18)
+    throw Error(fmt::format("--memory takes a size from 64K, such as 512M or 2G, not '{}'", request.text("memory")));
+  return static_cast<std::size_t>(bytes);
+}
+
+std::string Request::text(std::string_view flag) const { return has(flag) ? flags.find(flag)->second : ""; }
+
+std::optional<std::int64_t> Request::number(std::string_view flag, std::int64_t least) const {
+  if (!has(flag)) return std::nullopt;
+  const lang::Expr formula =
+      lang::Scope().resolve_number(lang::Parser({fmt::format("--{}", flag), text(flag)}, context.warn).whole());
+  const std::int64_t value = lang::Evaluator(*context.budget).number(*formula);
+  if (value < least) throw Error(fmt::format("--{} must be at least {}, not {}", flag, least, value));
+  return value;
+}
+
+std::optional<double> Request::timeout() const {
+  if (!has("timeout")) return std::nullopt;
+  const auto [seconds, unit] = leading_number(text("timeout"));
+  if (seconds == 0 || (!unit.empty() && unit != "s"))
+    throw Error(fmt::format("--timeout takes a positive number of seconds, not '{}'", text("timeout")));
+  return std::min(seconds, 1e9);
+}
+
+runtime::GameType Request::game() const {
+  if (words.empty() || conjecture::is_binding(words[0])) {
+    std::error_code ignored;
+    if (words.empty() || !std::filesystem::exists(words[0], ignored))
+      throw Error("a game is needed after the command; 'grundy games' lists them");
+  }
+  return catalogue->load(words[0], context);
+}
+
+std::vector<std::string> Request::bindings(bool beside_claim) const {
+  std::vector<std::string> found(words.begin() + (words.empty() ? 0 : 1), words.end());
+  if (beside_claim) found.erase(std::ranges::find(found, claim()));
+  return found;
+}
+
+std::string Request::claim() const {
+  const std::vector<std::string> rest = bindings();
+  const auto found = std::ranges::find_if_not(rest, conjecture::is_binding);
+  if (found == rest.end() || found->empty())
+    throw Error("a claim is needed after the game, in quotes, such as 'g == n % 4'; note that == compares");
+  return *found;
+}
+
+}  // namespace grundy::cli

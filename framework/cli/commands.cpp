@@ -1,0 +1,73 @@
+#include "cli/commands.hpp"
+
+namespace grundy::cli {
+namespace {
+
+constexpr auto flag_table = std::to_array<Flag>({
+    {"explain", "", "Show every option and its value"},
+    {"where", "F", "Keep only the rows where the formula holds"},
+    {"count", "", "Print only how many rows there are"},
+    {"sum", "F", "Print only the sum of the formula over the rows"},
+    {"plot", "FILE", "Draw the table as .png, .svg or .pdf"},
+    {"all", "", "List every counterexample"},
+    {"assume", "F", "Prove the claim only where the formula holds"},
+    {"certificate", "DIR", "Write the proof's obligations as SMT-LIB files"},
+    {"max", "N", "The last heap to look at"},
+    {"out", "FILE", "Keep results as JSON Lines, and skip those that it has"},
+    {"heaps", "K", "How many heaps a position has"},
+    {"unordered", "", "Count positions that differ only in order once"},
+    {"mod", "M", "Count modulo M"},
+    {"second", "", "Let the computer move first"},
+    {"checkpoint", "FILE", "Save a heap game's values as they come, and resume from them"},
+    {"misere", "", "Who cannot move wins"},
+    {"outcome", "", "Skip Grundy values"},
+    {"bound", "N", "Solve a loopy game over the fields up to N (default 1000)"},
+    {"format", "FORMAT", "How to print the answer"},
+    {"threads", "N", "How many threads to use (default: one for each core)"},
+    {"memory", "SIZE", "The memory limit, such as 2G (default: 3/4 of the machine's)"},
+    {"timeout", "SECONDS", "Give up after this long"},
+});
+constexpr std::size_t common_flags = 7;  // the last ones
+
+constexpr auto command_table = std::to_array<Command>({
+    {"games", "", "List the built-in games, their bindings and limits", "", "text json", "games", run_games},
+    {"solve", "GAME NAME=VALUE... [+ GAME ...]", "Solve one position, or a sum of them", "explain checkpoint",
+     "text json", "solve can-i-win max=10 target=12\nsolve nim 3 4 5\nsolve divisor n=12 + nim n=2 --explain",
+     run_solve},
+    {"table", "GAME NAME=VALUES...", "Solve a sweep of positions", "where count sum plot checkpoint",
+     "text csv json bfile", "table divisor n=1..16\ntable wythoff a=0..8 b=0..8\ntable kayles n=0..1e6 --sum g",
+     run_table, true},
+    {"verify", "GAME CLAIM NAME=VALUES...", "Test a claim over a sweep", "where all checkpoint", "text csv json",
+     "verify divisor 'win <=> n % 2 == 0' n=1..1e6", run_verify, true},
+    {"guess", "GAME NAME=VALUES...", "Find formulas for the value and the outcome", "", "text json",
+     "guess divisor n=1..500", run_guess},
+    {"prove", "GAME CLAIM [NAME=VALUE...]", "Prove a claim for all positions", "assume certificate", "text json",
+     "prove divisor 'g == ctz(n)'\nprove kayles 'win <=> n > 0'", run_prove},
+    {"period", "GAME [NAME=VALUES...]", "Find the least period of a heap game, or of a family",
+     "max where count out checkpoint", "text csv json", "period kayles\nperiod subtract:a,b a=1..3 b=a+1..4",
+     run_period, true},
+    {"count", "GAME NAME=VALUES... --heaps K", "Count the won and lost positions of several heaps",
+     "heaps unordered mod checkpoint", "text json", "count divisor n=1..100 --heaps 3", run_count},
+    {"check", "GAME NAME=VALUES...", "Test a game against the laws that the solvers rely on", "", "text json",
+     "check wythoff a=0..20 b=0..20", run_check},
+    {"play", "GAME NAME=VALUE... [+ GAME ...]", "Play against perfect play", "second", "text json", "play nim 3 4 5",
+     run_play},
+    {"help", "[COMMAND | man | bash]", "Print help, the man page or bash completion", "", "text", "help table",
+     run_help},
+});
+
+}  // namespace
+
+std::span<const Command> commands() { return command_table; }
+std::span<const Flag> all_flags() { return flag_table; }
+
+std::vector<Flag> Command::flags() const {
+  std::vector<Flag> found;
+  for (const std::string_view wanted : lang::split(own_flags, ' ')) {
+    if (!wanted.empty()) found.push_back(*std::ranges::find(flag_table, wanted, &Flag::name));
+  }
+  found.insert(found.end(), flag_table.end() - common_flags, flag_table.end());
+  return found;
+}
+
+}  // namespace grundy::cli

@@ -1,0 +1,72 @@
+// The table of commands and flags, from which parsing, help, the man page and completion all come.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "runtime/game_type.hpp"
+
+namespace grundy::cli {
+
+class Cluster;
+
+enum Exit : std::uint8_t { answered = 0, refuted = 1, bad_input = 2, undecided = 3, interrupted = 130 };
+
+/// A parsed command line.
+struct Request {
+  std::vector<std::string> words;  // the game, the claim and the bindings
+  std::map<std::string, std::string, std::less<>> flags;
+  const runtime::Catalogue* catalogue = nullptr;
+  runtime::Context context;
+  Cluster* cluster = nullptr;
+
+  bool has(std::string_view flag) const { return flags.contains(flag); }
+  /// Empty if the flag was not given.
+  std::string text(std::string_view flag) const;
+  /// The flag's value as a formula, which must come to at least `least`.
+  std::optional<std::int64_t> number(std::string_view flag, std::int64_t least) const;
+  std::optional<double> timeout() const;
+  std::string format() const { return has("format") ? text("format") : "text"; }
+  bool json() const { return format() == "json"; }
+
+  runtime::GameType game() const;
+  /// Of the words after the game, those that are bindings; and the one that is not.
+  std::vector<std::string> bindings(bool beside_claim = false) const;
+  std::string claim() const;
+};
+
+struct Flag {
+  std::string_view name;
+  std::string_view value;  // empty for a switch
+  std::string_view help;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view usage;
+  std::string_view summary;
+  std::string_view own_flags;  // separated by spaces; every command has the common ones
+  std::string_view formats;
+  std::string_view examples;  // one to a line
+  Exit (*run)(const Request&);
+  bool distributes = false;  // whether every rank of grundy-mpi takes part
+
+  std::vector<Flag> flags() const;
+};
+
+std::span<const Command> commands();
+std::span<const Flag> all_flags();
+
+Exit run_games(const Request& request);
+Exit run_solve(const Request& request);
+Exit run_table(const Request& request);
+Exit run_verify(const Request& request);
+Exit run_guess(const Request& request);
+Exit run_prove(const Request& request);
+Exit run_period(const Request& request);
+Exit run_count(const Request& request);
+Exit run_check(const Request& request);
+Exit run_play(const Request& request);
+Exit run_help(const Request& request);
+
+}  // namespace grundy::cli

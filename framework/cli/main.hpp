@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/game_type.hpp"
+
+namespace grundy::cli {
+
+class Cluster;
+
+/// The whole program. Returns its exit status.
+int main(int argc, char** argv, const runtime::Catalogue& catalogue, Cluster* cluster = nullptr);
+
+}  // namespace grundy::cli

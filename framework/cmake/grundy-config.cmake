@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.81 CONFIG)
+find_dependency(range-v3 CONFIG)
+include(${CMAKE_CURRENT_LIST_DIR}/grundy-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/grundy-plugin.cmake)

@@ -1,0 +1,61 @@
+#include "games/catalogue.hpp"
+
+#include <grundy/plugin.hpp>
+
+#include "games/all_but.hpp"
+#include "games/can_i_win.hpp"
+#include "games/chomp.hpp"
+#include "games/cram.hpp"
+#include "games/divisor.hpp"
+#include "games/grundys_game.hpp"
+#include "games/lasker.hpp"
+#include "games/nim.hpp"
+#include "games/node_kayles.hpp"
+#include "games/octal.hpp"
+#include "games/stone_game.hpp"
+#include "games/subtract.hpp"
+
+namespace grundy::games {
+namespace {
+
+template <class G>
+struct Listing {
+  const char* name;
+  const char* summary;
+  const char* limits = "";
+
+  runtime::Catalogue::Class erased() const { return {entry<G>(name, summary), limits}; }
+};
+
+constexpr auto listings = boost::hana::make_tuple(
+    Listing<CanIWin>{"can-i-win", "Pick an unused number up to max; reaching the target wins", "max up to 64"},
+    Listing<Divisor>{"divisor", "Subtract a divisor of n smaller than n", "n from 1"},
+    Listing<StoneGame>{"stone-game", "Take a pile from either end; the larger total wins"},
+    Listing<Nim>{"nim", "Take any number of counters"},
+    Listing<Subtract>{"subtract", "Take a number in a list, or squares, primes, fibonacci or factorials"},
+    Listing<AllBut>{"allbut", "Take a number that is not in a list"},
+    Listing<Octal>{"octal", "Take and break by an octal or hexadecimal code"},
+    Listing<GrundysGame>{"grundys-game", "Split a heap into two unequal heaps"},
+    Listing<Lasker>{"lasker", "Take any number of counters, or split the heap"},
+    Listing<Cram>{"cram", "Place a domino", "512 cells"},
+    Listing<Chomp>{"chomp", "Bite off a corner, but not the poison at row 1, col 1", "2^38 positions"},
+    Listing<FileKayles>{"node-kayles", "Delete a vertex and its neighbours, in a graph6 or edge-list file",
+                        "320 vertices"},
+    Listing<GridKayles>{"node-kayles:grid", "Node Kayles on a grid", "320 vertices"},
+    Listing<QueensKayles>{"node-kayles:queens", "Place a queen that no other attacks", "n up to 17"},
+    Listing<PetersenKayles>{"node-kayles:petersen", "Node Kayles on a generalised Petersen graph", "n up to 160"});
+
+}  // namespace
+
+const runtime::Catalogue& catalogue() {
+  static const runtime::Catalogue games{
+      .classes = boost::hana::unpack(listings, [](auto... listing) { return std::vector{listing.erased()...}; }),
+      .scripts =
+          {
+#include "embedded_rules.inc"
+          },
+      .aliases = {{"kayles", "octal:0.77"}, {"dawsons-chess", "octal:0.137"}, {"officers", "octal:0.6"}}};
+  return games;
+}
+
+}  // namespace grundy::games

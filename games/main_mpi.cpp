@@ -1,0 +1,8 @@
+#include "cli/main.hpp"
+#include "cli/mpi_cluster.hpp"
+#include "games/catalogue.hpp"
+
+int main(int argc, char** argv) {
+  const auto cluster = grundy::cli::join_mpi(argc, argv);
+  return grundy::cli::main(argc, argv, grundy::games::catalogue(), cluster.get());
+}
