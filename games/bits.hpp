@@ -29,7 +29,13 @@ struct Bits {
   bool has(int member) const { return (*this & only(member)).any(); }
   int count() const {
     int total = 0;
-    for (const std::uint64_t word : words) total += word == 0 ? 0 : std::popcount(word);
+    for (std::uint64_t word : words) {
+      if (word == 0) continue;
+      // std::popcount is a library call unless the build may assume the instruction.
+      word -= (word >> 1) & 0x5555555555555555;
+      word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333);
+      total += static_cast<int>((((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101) >> 56);
+    }
     return total;
   }
   /// These two need a member.

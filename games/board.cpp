@@ -31,8 +31,10 @@ Board::Board(std::optional<int> given_rows, std::optional<int> given_cols, const
     }
   }
   if (rows < 1 || cols < 1) throw Error("a board needs at least one row and one column");
-  if (std::int64_t{rows} * cols > max_cells)
-    throw Error(fmt::format("a {} by {} board is over the limit of {} cells", rows, cols, max_cells));
+  if (std::int64_t{rows} * cols > max_cells) {
+    throw Error(fmt::format("a {} by {} board is over the limit of {} cells", rows, cols, max_cells),
+                Error::Kind::limit);
+  }
   cells = text ? *text : draw([](int /*row*/, int /*col*/) { return true; });
 }
 

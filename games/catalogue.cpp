@@ -37,7 +37,7 @@ constexpr auto listings = boost::hana::make_tuple(
     Listing<Octal>{"octal", "Take and break by an octal or hexadecimal code"},
     Listing<GrundysGame>{"grundys-game", "Split a heap into two unequal heaps"},
     Listing<Lasker>{"lasker", "Take any number of counters, or split the heap"},
-    Listing<Cram>{"cram", "Place a domino", "512 cells"},
+    Listing<Cram<1>>{"cram", "Place a domino", "512 cells"}, Listing<Cram<2>>{"cram", ""}, Listing<Cram<8>>{"cram", ""},
     Listing<Chomp>{"chomp", "Bite off a corner, but not the poison at row 1, col 1", "2^38 positions"},
     Listing<FileKayles>{"node-kayles", "Delete a vertex and its neighbours, in a graph6 or edge-list file",
                         "320 vertices"},

@@ -14,12 +14,14 @@ struct Chomp {
                            (std::optional<std::string>, board));
   using State = std::int64_t;
 
+  using Lengths = detail::SmallVector<std::size_t, 32>;
+
   Board shape;
   std::vector<std::vector<State>> shorter;  // by row and length, up to one more than the row has
 
   std::vector<Cell> moves(State rank) const {
     std::vector<Cell> bites;
-    const std::vector<std::size_t> lengths = row_lengths(rank);
+    const Lengths lengths = row_lengths(rank);
     for (std::size_t row = 0; row < lengths.size(); ++row) {
       for (std::size_t col = row == 0 ? 1 : 0; col < lengths[row]; ++col)
         bites.push_back({static_cast<int>(row) + 1, static_cast<int>(col) + 1});
@@ -27,7 +29,7 @@ struct Chomp {
     return bites;
   }
   State play(State rank, Cell bite) const {
-    const std::vector<std::size_t> lengths = row_lengths(rank);
+    const Lengths lengths = row_lengths(rank);
     const auto col = static_cast<std::size_t>(bite.col) - 1;
     for (auto row = static_cast<std::size_t>(bite.row) - 1; row < lengths.size() && lengths[row] > col; ++row) {
       rank -= shorter[row][lengths[row]] - shorter[row][col];
@@ -38,7 +40,7 @@ struct Chomp {
   template <class Emit>
   void options(Refine /*tag*/, State rank, Emit emit) const {
     thread_local std::vector<State> bitten;  // by column: the rank after a bite in the row in hand
-    const std::vector<std::size_t> lengths = row_lengths(rank);
+    const Lengths lengths = row_lengths(rank);
     bitten.assign(lengths[0], rank);
     for (std::size_t row = lengths.size(); row-- > 0;) {
       const State* const counts = shorter[row].data();
@@ -48,9 +50,10 @@ struct Chomp {
     }
   }
 
+  static State least(Refine /*tag*/) { return 1; }  // the poison alone
   State start(Refine /*tag*/) const { return shorter[0].back() - 1; }
   std::string draw(Refine /*tag*/, State rank) const {
-    const std::vector<std::size_t> lengths = row_lengths(rank);
+    const Lengths lengths = row_lengths(rank);
     return shape.draw(
         [&](int row, int col) { return static_cast<std::size_t>(col) < lengths[static_cast<std::size_t>(row)]; });
   }
@@ -81,14 +84,14 @@ struct Chomp {
     if (counts.back() > max_positions) throw Error("the board has over 2^38 positions, which is the limit");
   }
 
-  std::vector<std::size_t> row_lengths(State rank) const {
-    std::vector<std::size_t> lengths(shorter.size());
+  Lengths row_lengths(State rank) const {
+    Lengths lengths = Lengths::unfilled(shorter.size());
     std::size_t length = shorter[0].size();
     for (std::size_t row = 0; row < shorter.size(); ++row) {
       length = std::min(length, shorter[row].size() - 2);
       while (shorter[row][length] > rank) --length;
       rank -= shorter[row][length];
-      lengths[row] = length;
+      lengths.begin()[row] = length;
     }
     return lengths;
   }

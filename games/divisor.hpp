@@ -15,6 +15,7 @@ struct Divisor {
   }
   static State play(State n, State divisor) { return n - divisor; }
 
+  static State least(Refine /*tag*/) { return 1; }
   static void validate(Refine /*tag*/, State n) {
     if (n < 1) throw Error("n must be at least 1, not " + std::to_string(n));
   }

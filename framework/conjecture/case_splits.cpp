@@ -6,6 +6,7 @@ namespace grundy::conjecture {
 namespace {
 
 constexpr int max_cases = 4;
+constexpr int case_cost = 2;
 constexpr std::size_t beam_width = 24;
 constexpr std::size_t max_conditions = 4000;
 constexpr std::size_t max_branch_answers = 300;
@@ -62,7 +63,7 @@ void extend(const Partial& partial, std::span<const Piece> conditions, const std
     const auto answer =
         std::ranges::find_if(answers, [&](const Piece* piece) { return (taken & ~piece->rows).none(); });
     if (answer == answers.end()) continue;
-    Partial next{partial.cases, partial.open & ~taken, partial.cost + condition.cost + (*answer)->cost};
+    Partial next{partial.cases, partial.open & ~taken, partial.cost + case_cost + condition.cost + (*answer)->cost};
     next.cases.emplace_back(&condition, *answer);
     next.rank = next.cost + row_cost * static_cast<double>(next.open.count());
     longer.push_back(std::move(next));

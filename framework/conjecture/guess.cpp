@@ -153,6 +153,18 @@ Pattern label(const Candidate& found, const std::string& subject, ProofRequest r
   return pattern;
 }
 
+/// The first formula that can be proved, or else the first.
+std::optional<Pattern> choose(const std::vector<Candidate>& formulas, const std::string& subject, const Table& table,
+                              const GameType& type, const Context& context) {
+  std::optional<Pattern> chosen;
+  for (const Candidate& found : formulas) {
+    Pattern pattern = label(found, subject, table.proof_request(), type, context);
+    if (pattern.proved) return pattern;
+    if (!chosen) chosen = std::move(pattern);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 Guess guess(const GameType& type, const std::vector<std::string>& bindings, const Context& context, bool with_values) {
@@ -165,17 +177,16 @@ Guess guess(const GameType& type, const std::vector<std::string>& bindings, cons
   std::vector<Candidate> from_values;
   if (const std::optional<Observations> values = table.observations(false)) {
     context.budget->report("looking for a formula for g");
-    if (const std::optional<Candidate> found = fit_formula(*values, {}, *context.budget)) {
-      result.grundy = label(*found, "g ==", table.proof_request(), type, context);
-      if (!asks_anything(*found->formula))
-        from_values.push_back({lang::make(Op::not_equal, {found->formula, lang::number(0)}), found->cost + 1});
+    const std::vector<Candidate> found = fit_formulas(*values, {}, *context.budget);
+    result.grundy = choose(found, "g ==", table, type, context);
+    for (const auto& [formula, cost] : found) {
+      if (!asks_anything(*formula))
+        from_values.push_back({lang::make(Op::not_equal, {formula, lang::number(0)}), cost + 2});
     }
   }
   if (const std::optional<Observations> wins = table.observations(true)) {
     context.budget->report("looking for a formula for the outcome");
-    if (const std::optional<Candidate> found = fit_formula(*wins, from_values, *context.budget)) {
-      result.win = label(*found, "win <=>", table.proof_request(), type, context);
-    }
+    result.win = choose(fit_formulas(*wins, from_values, *context.budget), "win <=>", table, type, context);
   }
   return result;
 }

@@ -84,8 +84,8 @@ Expr with_exceptions(const Observations& data, Expr formula, const std::vector<s
 
 }  // namespace
 
-std::optional<Candidate> fit_formula(const Observations& data, const std::vector<Candidate>& known,
-                                     const detail::Budget& budget) {
+std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<Candidate>& known,
+                                    const detail::Budget& budget) {
   Judge judge(data, budget);
   std::optional<Candidate> best;
   std::set<std::size_t> refuting;
@@ -112,6 +112,8 @@ std::optional<Candidate> fit_formula(const Observations& data, const std::vector
   std::vector<Candidate> tables = known;
   propose_tables(data, tables);
   choose(std::move(tables));
+  std::vector<Candidate> found;
+  if (best) found.push_back(*best);
   std::vector<std::size_t> sample = initial_sample(data);
   for (int round = 0; round < rounds; ++round) {
     std::vector<Candidate> candidates;
@@ -125,7 +127,8 @@ std::optional<Candidate> fit_formula(const Observations& data, const std::vector
     }
     if (sample.size() == before || (best && best->cost <= simple_enough)) break;
   }
-  return best;
+  if (best && (found.empty() || found[0].formula != best->formula)) found.insert(found.begin(), *best);
+  return found;
 }
 
 }  // namespace grundy::conjecture

@@ -52,9 +52,9 @@ void propose_terms(const Observations& data, const std::vector<std::size_t>& sam
 /// `condition ? yes : no`, as `and` or `or` where a side is a plain truth value.
 lang::Expr cases(const lang::Expr& condition, const lang::Expr& yes, const lang::Expr& no, bool truth_valued);
 
-/// The cheapest formula that fits every row, found from the fitted ones; null if there is none. `known` are
-/// candidates from elsewhere.
-std::optional<Candidate> fit_formula(const Observations& data, const std::vector<Candidate>& known,
-                                     const detail::Budget& budget);
+/// Formulas that are found from the fitted rows and fit every row: the cheapest, and then the cheapest of the
+/// lookup tables and `known` candidates if that is another. Those are often the easier to prove.
+std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<Candidate>& known,
+                                    const detail::Budget& budget);
 
 }  // namespace grundy::conjecture

@@ -6,11 +6,6 @@ namespace grundy::conjecture {
 
 using lang::Op;
 
-void Tally::add_to_sum(Int term) {
-  if (__builtin_add_overflow(sum, term, &sum))
-    throw Error("the sum overflows 64 bits; sum a remainder such as (F) % 1000000007");
-}
-
 void Tally::add(const Tally& other) {
   selected += other.selected;
   failed += other.failed;
@@ -137,11 +132,11 @@ void Survey::tally_run(Odometer::Run run, Tally& tally) {
 
 void Survey::fill_answers(std::size_t size) {
   sweep_->game()->ask([&](detail::Engine& engine) {
-    for (std::size_t i = 0; i < size; ++i) {
-      const Words heap(&heaps_[i], 1);
-      values_[i] = answers_.wants_values() ? static_cast<Int>(engine.required_grundy(heap))
-                                           : Int{engine.outcome(heap) == Result::win};
+    if (answers_.wants_values()) {
+      engine.fill_values({heaps_.data(), size}, values_.data());
+      return;
     }
+    for (std::size_t i = 0; i < size; ++i) values_[i] = engine.outcome({&heaps_[i], 1}) == Result::win ? 1 : 0;
   });
 }
 

@@ -18,7 +18,10 @@ struct Tally {
   std::uint64_t left_out = 0;  // not positions of the game
   Int sum = 0;
 
-  void add_to_sum(Int term);
+  void add_to_sum(Int term) {
+    if (__builtin_add_overflow(sum, term, &sum))
+      throw Error("the sum overflows 64 bits; sum a remainder such as (F) % 1000000007");
+  }
   void add(const Tally& other);
 };
 

@@ -249,7 +249,7 @@ const std::shared_ptr<Game>& Sweep::game() {
 bool Sweep::load_state() {
   detail::Rules& rules = game()->rules();
   const bool complete = !fields_.empty() && std::ranges::count(field_is_bound_, false) == 0;
-  const Words start = complete || type_.table.start == nullptr ? Words() : rules.ask(type_.table.start, {});
+  const Words start = complete || type_.table.start == nullptr ? Words() : rules.ask(rules.table().start, {});
   state_.assign(fields_.empty() ? start.begin() : start.end(), start.end());
   const std::int64_t* next = start.data();
   for (std::size_t i = 0; i < fields_.size(); ++i) {

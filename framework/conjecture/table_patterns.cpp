@@ -87,8 +87,8 @@ void propose_period(const Observations& data, std::size_t variable, std::vector<
     for (auto entry = function.begin(); entry->first < start; ++entry)
       head[static_cast<std::size_t>(entry->first - base)] = entry->second;
     const Expr early = lookup(head, base == 0 ? n : make(Op::subtract, {n, number(base)}), data.truth_valued);
-    candidates.push_back(
-        {cases(make(Op::less, {n, number(start)}), early, tail, data.truth_valued), cost + table_cost(head.size())});
+    candidates.push_back({cases(make(Op::less, {n, number(start)}), early, tail, data.truth_valued),
+                          cost + table_cost(head.size()) - table_cost(0)});
   }
 }
 

@@ -12,6 +12,8 @@ constexpr std::size_t lanes = 8;          // heaps marked together, sharing the 
 constexpr std::size_t short_block = 64;   // keeps the near terms, which are serial, few
 constexpr std::size_t long_block = 2048;  // where all terms are few, it spreads the cost of waiting
 constexpr std::size_t few_terms = 32;
+constexpr std::size_t dense_sample = 6;           // splits marked for each possible value; a sparse space marks one
+constexpr std::size_t search_group = 12;          // values sought at once; those past the mex are sought in vain
 constexpr std::size_t work_per_thread = 1 << 20;  // in marks; less does not repay starting a thread
 
 struct Term {
@@ -35,6 +37,7 @@ class Scan {
         g_(g),
         budget_(budget),
         words_((job.bound + 63) / 64),
+        dense_(!job.space && !moves_.two.empty()),
         stop_(job.end),
         chosen_(job.begin) {
     plan_terms();
@@ -61,24 +64,29 @@ class Scan {
  private:
   void plan_terms() {
     const std::size_t fixed = moves_.one.size() + moves_.two.size() * job_.rare_heaps.size();
-    const bool dense = !job_.space && !moves_.two.empty();
-    block_ = fixed <= few_terms && words_ == 1 && !dense ? long_block : short_block;
+    block_ = fixed <= few_terms && words_ == 1 && !dense_ ? long_block : short_block;
     const std::size_t work = (job_.end - job_.begin) * (fixed + moves_.two.size() * job_.bound);
-    threads_ = std::clamp<std::size_t>(work / work_per_thread, 1, static_cast<std::size_t>(job_.threads));
+    // The splits that step 1 searches must lie in finished blocks on both sides.
+    const std::size_t most =
+        std::min(static_cast<std::size_t>(job_.threads), dense_ ? job_.begin / 4 / block_ : SIZE_MAX);
+    threads_ = std::max<std::size_t>(std::min(work / work_per_thread, most), 1);
 
     for (const std::size_t take : moves_.one) add({{take, 0}, take + 1, 0});
     for (const std::size_t take : moves_.none) {
       if (take >= job_.begin && take < job_.end) emptied_.push_back(take);
     }
     // A sample of other splits marks the easy values more cheaply than a search for each would.
-    const std::size_t sample = words_ == 1 ? 0 : (dense ? 2 * job_.bound : job_.bound / 2);
+    const std::size_t reach = threads_ * block_;
+    const std::size_t sample =
+        words_ == 1 ? 0 : job_.bound * (dense_ ? dense_sample : 1) / std::max<std::size_t>(moves_.two.size(), 1);
+    const std::size_t sample_end = std::min(reach + sample, job_.begin / 4);
+    if (dense_) first_searched_ = sample_end;
     for (const std::size_t take : moves_.two) {
       const auto add_split = [&](std::size_t heap) {
         add({{take + heap, g_[heap]}, take + heap + 1, moves_.unequal ? take + 2 * heap : 0});
       };
       for (const std::size_t heap : job_.rare_heaps) add_split(heap);
-      const std::size_t last = std::min(threads_ * block_ + sample / moves_.two.size(), job_.begin / 4);
-      for (std::size_t heap = threads_ * block_; heap < last; ++heap) add_split(heap);
+      for (std::size_t heap = dense_ ? 1 : reach; heap < sample_end; ++heap) add_split(heap);
     }
   }
 
@@ -91,27 +99,43 @@ class Scan {
     }
   }
 
+  /// One thread's scratch space.
+  struct Desk {
+    std::vector<std::uint8_t> marks;
+    std::vector<std::uint64_t> seen;   // by heap of the block: a bit for each value that an option has
+    std::vector<std::size_t> settled;  // by heap: the splits have been searched for all values below this
+    std::vector<T> wanted;
+  };
+
   /// With `OneWord`, a heap's set of option values stays in a register.
   template <bool OneWord>
   void work(std::size_t member) {
-    std::vector<std::uint8_t> marks(lanes * 64 * words_);
-    std::vector<std::uint64_t> seen(block_ * words_);
+    Desk desk{std::vector<std::uint8_t>(lanes * 64 * words_), std::vector<std::uint64_t>(block_ * words_),
+              std::vector<std::size_t>(block_), std::vector<T>(job_.bound)};
     for (std::size_t first = job_.begin + member * block_; first < stop_; first += threads_ * block_) {
       budget_.poll();
       const std::size_t last = std::min(first + block_, job_.end);
-      mark_far(first, last, marks.data(), seen.data());
+      const auto seen = [&](std::size_t n) { return &desk.seen[(n - first) * words_]; };
+      mark_far(first, last, desk.marks.data(), desk.seen.data());
+      for (std::size_t n = first; dense_ && n < last; ++n)
+        desk.settled[n - first] = search_ahead(n, seen(n), desk.wanted.data());
+
       const auto ready = [&] { return chosen_.load(std::memory_order_acquire) == first || stop_ <= first; };
       if (!team_.wait_until(ready) || stop_ <= first) return;
-      std::size_t n = first;
-      while (n < last && choose<OneWord>(n, &seen[(n - first) * words_])) ++n;
-      if (n == last) chosen_.store(last, std::memory_order_release);
-      if (n < last) stop_at(n);
-      for (std::size_t heap = first; job_.space && heap < n; ++heap) {
-        if (!confirm(heap, &seen[(heap - first) * words_])) {
-          stop_at(heap);
-          return;
-        }
+      std::size_t end = first;
+      for (; end < last; ++end) {
+        mark_near<OneWord>(end, seen(end));
+        const std::size_t value = dense_ ? exact_value(end, seen(end), desk.settled[end - first], desk.wanted.data())
+                                         : least_common<OneWord>(end, seen(end));
+        if (value >= job_.bound) break;
+        g_[end] = static_cast<T>(value);
       }
+      if (end == last) chosen_.store(last, std::memory_order_release);
+
+      for (std::size_t n = first; job_.space && n < end; ++n) {
+        if (!confirm<OneWord>(n, seen(n), desk.wanted.data())) end = n;
+      }
+      if (end < last) stop_at(end);
     }
   }
 
@@ -139,7 +163,7 @@ class Scan {
   }
 
   template <bool OneWord>
-  bool choose(std::size_t n, std::uint64_t* seen) {
+  void mark_near(std::size_t n, std::uint64_t* seen) const {
     std::uint64_t only = seen[0];
     const auto mark = [&](std::size_t value) {
       (OneWord ? only : seen[value / 64]) |= std::uint64_t{1} << (value % 64);
@@ -151,41 +175,76 @@ class Scan {
     }
     if (!emptied_.empty() && std::ranges::binary_search(emptied_, n)) mark(0);
     if (OneWord) seen[0] = only;
-    const std::uint64_t* const common = common_[n % 2].data();
-    for (std::size_t word = 0; word < (OneWord ? 1 : words_); ++word) {
-      for (std::uint64_t open = ~seen[word] & common[word]; open != 0; open &= open - 1) {
-        const std::size_t value = 64 * word + static_cast<std::size_t>(std::countr_zero(open));
-        if (value >= job_.bound) return false;
-        if (job_.space || !is_split(n, value)) {
-          g_[n] = static_cast<T>(value);
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
-  bool confirm(std::size_t n, const std::uint64_t* seen) const {
+  /// Unmarked; at least the bound if there is none.
+  template <bool OneWord>
+  std::size_t least_common(std::size_t n, const std::uint64_t* seen) const {
+    const std::uint64_t* const common = common_[n % 2].data();
+    for (std::size_t word = 0; word < (OneWord ? 1 : words_); ++word) {
+      const std::uint64_t open = ~seen[word] & common[word];
+      if (open != 0) return 64 * word + static_cast<std::size_t>(std::countr_zero(open));
+    }
+    return job_.bound;
+  }
+
+  template <bool OneWord>
+  bool confirm(std::size_t n, const std::uint64_t* seen, T* wanted) const {
     const std::size_t guess = g_[n];
-    for (std::size_t word = 0; word <= guess / 64; ++word) {
+    std::size_t count = 0;
+    for (std::size_t word = 0; word <= (OneWord ? 0 : guess / 64); ++word) {
       const std::uint64_t below = word < guess / 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << (guess % 64)) - 1;
       for (std::uint64_t open = ~seen[word] & below; open != 0; open &= open - 1) {
-        if (!is_split(n, 64 * word + static_cast<std::size_t>(std::countr_zero(open)))) return false;
+        wanted[count++] = static_cast<T>(64 * word + static_cast<std::size_t>(std::countr_zero(open)));
       }
     }
-    return true;
+    return drop_found(n, wanted, count) == 0;
+  }
+
+  /// Settles values from the bottom up until some are left unmarked, of which the near terms may still
+  /// mark a few. Returns how far it got.
+  std::size_t search_ahead(std::size_t n, std::uint64_t* seen, T* wanted) const {
+    std::size_t settled = 0;
+    for (std::size_t absent = 0; absent == 0 && settled < job_.bound;) absent = settle_more(n, seen, settled, wanted);
+    return settled;
+  }
+
+  std::size_t exact_value(std::size_t n, std::uint64_t* seen, std::size_t settled, T* wanted) const {
+    while (true) {
+      const std::size_t value = least_common<false>(n, seen);
+      if (value < settled || value >= job_.bound) return value;
+      settle_more(n, seen, settled, wanted);
+    }
+  }
+
+  /// Searches for the next few unmarked values and marks those found. Returns how many were not.
+  std::size_t settle_more(std::size_t n, std::uint64_t* seen, std::size_t& settled, T* wanted) const {
+    std::size_t count = 0;
+    while (settled < job_.bound && count < search_group) {
+      const std::uint64_t open = ~seen[settled / 64] >> (settled % 64);
+      settled = open == 0 ? (settled | 63) + 1 : settled + static_cast<std::size_t>(std::countr_zero(open));
+      if (open == 0 || settled >= job_.bound) continue;
+      seen[settled / 64] |= std::uint64_t{1} << (settled % 64);
+      wanted[count++] = static_cast<T>(settled++);
+    }
+    count = drop_found(n, wanted, count);
+    for (const T absent : std::span(wanted, count)) seen[absent / 64] &= ~(std::uint64_t{1} << (absent % 64));
+    return count;
   }
 
   /// With several takes, a value that one of them never gives is often near the start of another, so each
   /// is searched a little before any is searched to its end.
-  bool is_split(std::size_t n, std::size_t value) const {
-    for (std::size_t depth = moves_.two.size() > 1 ? 1024 : n;; depth *= 16) {
+  std::size_t drop_found(std::size_t n, T* wanted, std::size_t count) const {
+    std::size_t first = first_searched_;
+    for (std::size_t depth = moves_.two.size() > 1 ? 1024 : n; count != 0 && first <= n / 2;
+         first += depth, depth *= 8) {
       for (const std::size_t take : moves_.two) {
-        if (take < n && has_split(g_, n - take, std::min(depth, moves_.last_split(n - take)), static_cast<T>(value)))
-          return true;
+        if (take < n)
+          count = drop_split_values(g_, {n - take, first, std::min(first + depth - 1, moves_.last_split(n - take))},
+                                    wanted, count);
       }
-      if (depth >= n / 2) return false;
     }
+    return count;
   }
 
   const ScanJob& job_;
@@ -193,6 +252,8 @@ class Scan {
   T* g_;
   const detail::Budget& budget_;
   std::size_t words_;
+  bool dense_;
+  std::size_t first_searched_ = 1;  // the smaller heaps are all terms
   std::size_t block_ = 0;
   std::size_t threads_ = 1;
   std::vector<Term> far_;

@@ -7,7 +7,8 @@
 //   3. in a sparse space, check the choice.
 // In a sparse space the terms hold every common option, so step 2 guesses the least common value that is
 // unmarked, and step 3 finds each smaller unmarked value among the splits with vector compares. Without
-// one, step 2 does that search itself. No heap counts as computed until it and all before it are checked.
+// one, step 1 does that search for the lowest values, and step 2 for any more that it needs. No heap counts as computed
+// until it and all before it are checked.
 #pragma once
 
 #include <optional>

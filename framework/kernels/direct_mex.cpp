@@ -20,7 +20,8 @@ Nimber DirectMex::mex(const HeapMoves& moves, const T* g, std::size_t n, std::si
   }
   const auto is_option = [&](std::size_t value) {
     const auto in_two = [&](std::size_t take) {
-      return take < n && has_split(g, n - take, moves.last_split(n - take), static_cast<T>(value));
+      auto wanted = static_cast<T>(value);
+      return take < n && drop_split_values(g, {n - take, 1, moves.last_split(n - take)}, &wanted, 1) == 0;
     };
     const auto in_three = [&](std::size_t take) { return take < n && has_triple(g, n - take, value); };
     return marks_[value] == n + 1 || std::ranges::any_of(moves.two, in_two) ||

@@ -1,6 +1,6 @@
 #include "kernels/simd.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -49,44 +49,60 @@ HWY_INLINE V reversed([[maybe_unused]] D d, V lanes) {
 }
 
 template <class T>
-HWY_INLINE auto splits_match(const T* g, std::size_t total, std::size_t a, T value) {
+HWY_INLINE auto split_values(const T* g, std::size_t total, std::size_t a) {
   const hn::ScalableTag<T> d;
-  const auto larger = reversed(d, hn::LoadU(d, g + (total - a + 1 - hn::Lanes(d))));
-  return hn::Eq(hn::Xor(hn::LoadU(d, g + a), larger), hn::Set(d, value));
+  return hn::Xor(hn::LoadU(d, g + a), reversed(d, hn::LoadU(d, g + (total - a + 1 - hn::Lanes(d)))));
 }
 
+/// Without a branch on whether a value is found, which could not be predicted.
+template <class T, class... Vectors>
+HWY_INLINE std::size_t drop_among(T* values, std::size_t count, Vectors... found) {
+  const hn::ScalableTag<T> d;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto wanted = hn::Set(d, values[i]);
+    auto hits = hn::FirstN(d, 0);
+    ((hits = hn::Or(hits, hn::Eq(found, wanted))), ...);
+    values[kept] = values[i];
+    kept += hn::AllFalse(d, hits) ? 1 : 0;
+  }
+  return kept;
+}
+
+/// Forming the splits costs more than comparing, so each group of them is compared with all the values.
 template <class T>
-HWY_INLINE bool has_split(const T* g, std::size_t total, std::size_t last, T value) {
-  const hn::ScalableTag<T> d;
-  const std::size_t lanes = hn::Lanes(d);
-  std::size_t a = 1;
-  // One branch for four vectors: where it is taken cannot be predicted.
-  for (; a + 4 * lanes <= last + 1; a += 4 * lanes) {
-    const auto low = hn::Or(splits_match(g, total, a, value), splits_match(g, total, a + lanes, value));
-    const auto high =
-        hn::Or(splits_match(g, total, a + 2 * lanes, value), splits_match(g, total, a + 3 * lanes, value));
-    if (!hn::AllFalse(d, hn::Or(low, high))) return true;
+HWY_INLINE std::size_t drop_all(const T* g, Splits splits, T* values, std::size_t count) {
+  const std::size_t lanes = hn::Lanes(hn::ScalableTag<T>());
+  const std::size_t total = splits.total;
+  const std::size_t end = splits.last + 1;
+  std::size_t a = splits.first;
+  if (sizeof(T) == 1 && a + lanes <= end) {  // where values are few, they are mostly found at once
+    count = drop_among(values, count, split_values(g, total, a));
+    a += lanes;
   }
-  for (; a + lanes <= last + 1; a += lanes) {
-    if (!hn::AllFalse(d, splits_match(g, total, a, value))) return true;
+  for (; count != 0 && a + 8 * lanes <= end; a += 8 * lanes) {
+    count = drop_among(values, count, split_values(g, total, a), split_values(g, total, a + lanes),
+                       split_values(g, total, a + 2 * lanes), split_values(g, total, a + 3 * lanes),
+                       split_values(g, total, a + 4 * lanes), split_values(g, total, a + 5 * lanes),
+                       split_values(g, total, a + 6 * lanes), split_values(g, total, a + 7 * lanes));
   }
-  for (; a <= last; ++a) {
-    if ((g[a] ^ g[total - a]) == value) return true;
+  if (splits.first + lanes <= end) {  // the last vector overlaps the one before
+    for (; count != 0 && a < end; a += lanes)
+      count = drop_among(values, count, split_values(g, total, std::min(a, end - lanes)));
   }
-  return false;
+  for (; count != 0 && a < end; ++a)
+    count = static_cast<std::size_t>(std::remove(values, values + count, static_cast<T>(g[a] ^ g[total - a])) - values);
+  return count;
 }
 
-bool has_split8(const std::uint8_t* g, std::size_t total, std::size_t last, std::uint8_t value) {
-  return has_split(g, total, last, value);
-}
-bool has_split16(const std::uint16_t* g, std::size_t total, std::size_t last, std::uint16_t value) {
-  return has_split(g, total, last, value);
-}
-bool has_split32(const std::uint32_t* g, std::size_t total, std::size_t last, std::uint32_t value) {
-  return has_split(g, total, last, value);
-}
-bool has_split64(const std::uint64_t* g, std::size_t total, std::size_t last, std::uint64_t value) {
-  return has_split(g, total, last, value);
+std::size_t drop_by_width(std::size_t width, const void* g, Splits splits, void* values, std::size_t count) {
+  if (width == 1)
+    return drop_all(static_cast<const std::uint8_t*>(g), splits, static_cast<std::uint8_t*>(values), count);
+  if (width == 2)
+    return drop_all(static_cast<const std::uint16_t*>(g), splits, static_cast<std::uint16_t*>(values), count);
+  if (width == 4)
+    return drop_all(static_cast<const std::uint32_t*>(g), splits, static_cast<std::uint32_t*>(values), count);
+  return drop_all(static_cast<const std::uint64_t*>(g), splits, static_cast<std::uint64_t*>(values), count);
 }
 
 }  // namespace
@@ -98,10 +114,7 @@ namespace grundy::kernels {
 
 HWY_EXPORT(or_words);
 HWY_EXPORT(pack_marks);
-HWY_EXPORT(has_split8);
-HWY_EXPORT(has_split16);
-HWY_EXPORT(has_split32);
-HWY_EXPORT(has_split64);
+HWY_EXPORT(drop_by_width);
 
 void or_words(std::uint64_t* into, const std::uint64_t* from, std::size_t words) {
   HWY_DYNAMIC_DISPATCH(or_words)(into, from, words);
@@ -109,18 +122,16 @@ void or_words(std::uint64_t* into, const std::uint64_t* from, std::size_t words)
 void pack_marks(std::uint8_t* marks, std::uint64_t* bits, std::size_t words) {
   HWY_DYNAMIC_DISPATCH(pack_marks)(marks, bits, words);
 }
-bool has_split(const std::uint8_t* g, std::size_t total, std::size_t last, std::uint8_t value) {
-  return HWY_DYNAMIC_DISPATCH(has_split8)(g, total, last, value);
+
+template <class T>
+std::size_t drop_split_values(const T* g, Splits splits, T* values, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(drop_by_width)(sizeof(T), g, splits, values, count);
 }
-bool has_split(const std::uint16_t* g, std::size_t total, std::size_t last, std::uint16_t value) {
-  return HWY_DYNAMIC_DISPATCH(has_split16)(g, total, last, value);
-}
-bool has_split(const std::uint32_t* g, std::size_t total, std::size_t last, std::uint32_t value) {
-  return HWY_DYNAMIC_DISPATCH(has_split32)(g, total, last, value);
-}
-bool has_split(const std::uint64_t* g, std::size_t total, std::size_t last, std::uint64_t value) {
-  return HWY_DYNAMIC_DISPATCH(has_split64)(g, total, last, value);
-}
+
+template std::size_t drop_split_values(const std::uint8_t*, Splits, std::uint8_t*, std::size_t);
+template std::size_t drop_split_values(const std::uint16_t*, Splits, std::uint16_t*, std::size_t);
+template std::size_t drop_split_values(const std::uint32_t*, Splits, std::uint32_t*, std::size_t);
+template std::size_t drop_split_values(const std::uint64_t*, Splits, std::uint64_t*, std::size_t);
 
 }  // namespace grundy::kernels
 #endif

@@ -12,10 +12,16 @@ void or_words(std::uint64_t* into, const std::uint64_t* from, std::size_t words)
 /// Turns each 64 bytes of 0 or 1 into one word of bits, and clears the bytes.
 void pack_marks(std::uint8_t* marks, std::uint64_t* bits, std::size_t words);
 
-/// Whether g[a] xor g[total - a] is `value` for some a from 1 to `last`.
-bool has_split(const std::uint8_t* g, std::size_t total, std::size_t last, std::uint8_t value);
-bool has_split(const std::uint16_t* g, std::size_t total, std::size_t last, std::uint16_t value);
-bool has_split(const std::uint32_t* g, std::size_t total, std::size_t last, std::uint32_t value);
-bool has_split(const std::uint64_t* g, std::size_t total, std::size_t last, std::uint64_t value);
+/// The splits of a total into heaps a and total - a, for a from `first` to `last`.
+struct Splits {
+  std::size_t total;
+  std::size_t first;
+  std::size_t last;
+};
+
+/// Removes each of the values that is g[a] xor g[total - a] for one of the splits. The others keep their
+/// order, and their number is returned. T is an unsigned integer of 8 to 64 bits.
+template <class T>
+std::size_t drop_split_values(const T* g, Splits splits, T* values, std::size_t count);
 
 }  // namespace grundy::kernels

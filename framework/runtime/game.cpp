@@ -11,11 +11,19 @@
 namespace grundy::runtime {
 namespace {
 
-void* create(const grundy_table& table, Words parameters, Budget& budget) {
-  void* instance = nullptr;
-  detail::Reply(budget).fill(
-      [&](grundy_reply* reply) { return table.create(table.context, parameters.data(), &instance, reply); });
-  return instance;
+/// Leaves the type with the first of its tables that has room for the parameters.
+std::unique_ptr<void, void (*)(void*)> create(GameType& type, Words parameters, Budget& budget) {
+  for (std::size_t next = 0;; type.table = type.roomier[next++]) {
+    try {
+      void* instance = nullptr;
+      detail::Reply(budget).fill([&](grundy_reply* reply) {
+        return type.table.create(type.table.context, parameters.data(), &instance, reply);
+      });
+      return {instance, type.table.destroy};
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::limit || next == type.roomier.size()) throw;
+    }
+  }
 }
 
 }  // namespace
@@ -28,7 +36,7 @@ const char* to_string(Result result) {
 Game::Game(GameType type, Words parameters, const Context& context)
     : type_(std::move(type)),
       context_(context),
-      instance_(create(type_.table, parameters, *context.budget), type_.table.destroy),
+      instance_(create(type_, parameters, *context.budget)),
       rules_(type_.table, instance_.get(), *context.budget) {}
 
 void Game::choose_engine() {

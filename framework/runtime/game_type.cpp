@@ -35,6 +35,9 @@ std::optional<GameType> load_builtin(const Catalogue& catalogue, const std::stri
     return rules ? std::optional(scripted_game(name, std::move(*rules), *context.budget)) : std::nullopt;
   }
   GameType type{.name = name, .table = found->table};
+  for (const Catalogue::Class& later : std::ranges::subrange(found + 1, catalogue.classes.end())) {
+    if (name == later.table.name) type.roomier.push_back(later.table);
+  }
   if (rules) type.symbolic = std::make_shared<const lang::RuleSet>(std::move(*rules));
   return type;
 }
@@ -47,12 +50,12 @@ bool GameType::takes_variant() const {
 
 std::vector<std::string> Catalogue::names() const {
   std::vector<std::string> all;
-  all.reserve(classes.size() + scripts.size() + aliases.size());
-  for (const Class& entry : classes) all.emplace_back(entry.table.name);
-  for (const Script& script : scripts) {
-    if (std::ranges::count(all, script.name) == 0) all.push_back(script.name);
-  }
-  for (const Alias& alias : aliases) all.push_back(alias.name);
+  const auto add = [&](const std::string& name) {
+    if (std::ranges::count(all, name) == 0) all.push_back(name);
+  };
+  for (const Class& entry : classes) add(entry.table.name);
+  for (const Script& script : scripts) add(script.name);
+  for (const Alias& alias : aliases) add(alias.name);
   return all;
 }
 

@@ -15,12 +15,16 @@ struct GameType {
   std::shared_ptr<const lang::RuleSet> symbolic{};  // a rules file, or a built-in class's twin
   bool scripted = false;                            // whether `symbolic` is the game itself
 
+  /// The same game with roomier states, for parameters that `table` refuses as past its limit.
+  std::vector<grundy_table> roomier{};
+
   std::string full_name() const { return variant.empty() ? name : name + ":" + variant; }
   bool takes_variant() const;
 };
 
 /// The built-in games. The framework knows them only through this.
 struct Catalogue {
+  /// Later classes of the same name are its roomier forms.
   struct Class {
     grundy_table table;
     std::string limits;

@@ -30,6 +30,19 @@ std::optional<Nimber> HeapEngine::grundy(Words state) {
   return sequence_.values()[period_ ? period_->fold(heap) : heap];
 }
 
+void HeapEngine::fill_values(Words heaps, std::int64_t* values) {
+  const auto is_computed = [size = sequence_.size()](std::int64_t heap) {
+    return static_cast<std::size_t>(heap) < size;
+  };
+  if (!std::ranges::all_of(heaps, is_computed)) {
+    Engine::fill_values(heaps, values);
+    return;
+  }
+  sequence_.values().visit([&](const auto* g) {
+    std::ranges::transform(heaps, values, [g](std::int64_t heap) { return static_cast<std::int64_t>(g[heap]); });
+  });
+}
+
 void HeapEngine::reach(std::size_t heap) {
   if (!theorem_ && heap - sequence_.size() > rules_.budget().room()) {
     throw Error(fmt::format("heap {} needs the values of all smaller heaps, which is over the memory limit of {} MiB",
@@ -59,7 +72,8 @@ void HeapEngine::extend(std::size_t size) {
 }
 
 void HeapEngine::look_for_period() {
-  next_look_ = sequence_.size() + sequence_.size() / 4 + 64;
+  // A sweep has to visit every heap anyway, so there a late proof costs little.
+  next_look_ = sequence_.size() + sequence_.size() / (expected_ != 0 ? 1 : 8) + 64;
   if (theorem_) period_ = theorem_->prove({&sequence_.values(), sequence_.size()});
 }
 

@@ -17,6 +17,7 @@ class HeapEngine : public detail::Engine {
   HeapEngine(const detail::Rules& rules, const std::string& name, const Context& context);
 
   std::optional<Nimber> grundy(Words state) override;
+  void fill_values(Words heaps, std::int64_t* values) override;
   void expect(std::int64_t last_heap) override {
     expected_ = static_cast<std::size_t>(std::max<std::int64_t>(last_heap, 0));
   }

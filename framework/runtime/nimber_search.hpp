@@ -42,10 +42,12 @@ class NimberSearch {
   using Key = TranspositionTable::Key;
 
   struct Piece {
+    explicit Piece(Words part) : key(part), state(part) {}
+
     Key key;
     Words state;
     Facts facts;
-    std::int64_t difficulty;
+    std::int64_t difficulty = 0;
   };
   /// Its unsolved pieces are [first, last), with the hardest first.
   struct Option {
@@ -55,11 +57,15 @@ class NimberSearch {
     std::int64_t difficulty;
   };
   struct Frame {
+    explicit Frame(const detail::Rules& shared) : rules(shared.fork()) {}
+
+    detail::Rules rules;  // its reply and the reductions hold the words of the pieces
+    std::vector<detail::Reply> reductions;
     Key key;
     Nimber asked = 0;
-    Position words;
     std::vector<Piece> pieces;
     std::vector<Option> options;
+    std::vector<std::pair<std::int64_t, std::uint32_t>> queue;  // cost and number of the untried options
     std::vector<Option*> deferred;
   };
   /// Another thread has answered the question at this depth.
@@ -70,8 +76,9 @@ class NimberSearch {
 
   void ask(Piece& piece, Nimber asked, std::size_t depth);
   void search(Piece& piece, Nimber asked, std::size_t depth);
-  void expand(Words state, Frame& frame);
-  void classify(Option& option, std::vector<Piece>& pieces);
+  bool expand(Piece& piece, Nimber asked, Frame& frame);
+  void probe(Option& option, std::vector<Piece>& pieces);
+  void weigh(Frame& frame);
   bool has_option(Frame& frame, Nimber value, std::size_t depth);
   bool try_option(Frame& frame, Option& option, Nimber value, std::size_t depth);
   std::atomic<std::uint64_t>& busy_slot(std::uint64_t question) const {

@@ -101,6 +101,13 @@ concept Indexed = Game<G> && requires(const G& game, const StateOf<G>& at) {
   { game.index(Refine{}, at) } -> std::convertible_to<std::int64_t>;
 };
 
+/// `least` says that every integer from it up to a position is a position too, and that moves only lower
+/// the state. Positions are then solved in order, without a search.
+template <class G>
+concept Ranked = Game<G> && std::integral<StateOf<G>> && requires(const G& game) {
+  { game.least(Refine{}) } -> std::convertible_to<StateOf<G>>;
+};
+
 /// `options` hands each option to a callback, where that is quicker than playing the moves one by one.
 template <class G>
 concept Bulk = Game<G> && requires(const G& game, const StateOf<G>& at, detail::OptionSink<StateOf<G>> emit) {

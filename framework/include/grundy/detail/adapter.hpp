@@ -21,13 +21,15 @@ class Adapter {
     table.move = &move_type;
     table.flags = (splits ? GRUNDY_SPLITS : 0) | (Scored<G> ? GRUNDY_SCORES : 0);
     table.moves = query<G, moves>;
-    table.options = query<G, options>;
+    table.options = query<G, options<true>>;
     if constexpr (Validated<G>) table.validate = query<G, validate>;
     if constexpr (Started<G>) table.start = query<G, start>;
     if constexpr (Ended<G>) table.ending = query<G, ending>;
     if constexpr (Canonical<G> || Splitting<G>) table.reduce = query<G, reduce>;
     if constexpr (Indexed<G>) table.index = query<G, index>;
+    if constexpr (Ranked<G>) table.least = query<G, least>;
     if constexpr (Ordered<G>) table.difficulty = query<G, difficulty>;
+    if constexpr (Ordered<G> && (Canonical<G> || Splitting<G>) && splits) table.bare_options = query<G, options<false>>;
     if constexpr (Solved<G>) table.theorem = query<G, theorem>;
     if constexpr (Steered<G>) table.moves_to = query<G, moves_to>;
     if constexpr (Drawn<G>) table.draw = query<G, draw>;
@@ -174,13 +176,14 @@ class Adapter {
     }
   }
 
+  template <bool Reduced>
   static void options(const G& game, Input input, Writer& out) {
     const auto state = decoded<State>(input);
     const auto emit = [&](const auto& option) {
       if constexpr (flat) {
         encode(canonical(game, option), out);
       } else {
-        put_parts<true>(game, option, out);
+        put_parts<Reduced>(game, option, out);
       }
     };
     if constexpr (Bulk<G>) {
@@ -206,6 +209,7 @@ class Adapter {
   static void index(const G& game, Input input, Writer& out) {
     out(static_cast<std::int64_t>(game.index(Refine{}, decoded<State>(input))));
   }
+  static void least(const G& game, Input /*input*/, Writer& out) { encode(State(game.least(Refine{})), out); }
   static void difficulty(const G& game, Input input, Writer& out) {
     out(static_cast<std::int64_t>(game.difficulty(Refine{}, decoded<State>(input))));
   }

@@ -78,7 +78,7 @@ class NarrowArray {
 
   /// Calls `use` with a pointer to the numbers in their present type.
   template <class Use>
-  decltype(auto) visit(Use use) const {
+  [[gnu::always_inline]] decltype(auto) visit(Use use) const {
     const void* const data = bytes_.data();
     if (width_ == 1) return use(static_cast<const std::uint8_t*>(data));
     if (width_ == 2) return use(static_cast<const std::uint16_t*>(data));

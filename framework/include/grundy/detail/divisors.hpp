@@ -1,6 +1,6 @@
 // Divisor lists. A sweep asks for neighbouring numbers, so once it does, a whole window of them is sieved
-// at once: each d up to the square root writes itself and its cofactor into the lists of its multiples,
-// which leaves every list sorted without a division. Scattered numbers are factored instead.
+// at once: each d up to the square root adds itself to the lists of its multiples, which leaves every list
+// sorted, and the larger divisors are their cofactors. Scattered numbers are factored instead.
 #pragma once
 
 #include <grundy/detail/factor.hpp>
@@ -14,52 +14,55 @@ using Divisors = SmallVector<std::int64_t, 96>;
 class DivisorWindow {
  public:
   Divisors of(std::uint64_t n) {
-    if (n - first_ >= size_) {
+    if (n - first_ >= counts_.size()) {
       if (!worth_sieving(n)) return from_factors(n);
-      sieve(n - n % width);
+      sieve(static_cast<std::uint32_t>(n - n % width));
     }
-    const std::uint32_t* start = &starts_[n - first_];
-    return {lists_.data() + start[0], lists_.data() + start[1]};
+    return from_window(static_cast<std::uint32_t>(n));
   }
 
  private:
-  static constexpr std::uint64_t width = 8192;  // the lists of one window stay in the L2 cache
+  static constexpr std::uint32_t width = 8160;  // in the L2 cache, and rows do not share its sets
   static constexpr std::uint64_t sieve_limit = (std::uint64_t{1} << 32) - width;
   static constexpr int misses_to_sieve = 64;
 
   bool worth_sieving(std::uint64_t n) {
     misses_ = n / width == missed_window_ ? misses_ + 1 : 0;
     missed_window_ = n / width;
-    return misses_ >= misses_to_sieve && n < sieve_limit;
+    const bool runs_on = !counts_.empty() && n == first_ + width;
+    return (runs_on || misses_ >= misses_to_sieve) && n < sieve_limit;
   }
 
-  /// Calls `visit(offset, d, q)` for each d <= q whose product lies in the window, by ascending d.
-  template <class Visit>
-  void each_pair(Visit visit) const {
-    const auto first = static_cast<std::uint32_t>(first_);
-    for (std::uint32_t d = 1; std::uint64_t{d} * d < first_ + width; ++d) {
-      std::uint32_t q = std::max(d, first / d + (first % d == 0 ? 0 : 1));
-      for (std::uint64_t offset = std::uint64_t{d} * q - first; offset < width; offset += d) {
-        visit(offset, d, q++);
+  void sieve(std::uint32_t first) {
+    first_ = first;
+    misses_ = 0;
+    counts_.assign(width, 0);
+    std::uint16_t* const counts = counts_.data();
+    for (std::uint32_t d = 1; std::uint64_t{d} * d < std::uint64_t{first} + width; ++d) {
+      const std::uint32_t cofactor = std::max(d, first / d + (first % d == 0 ? 0 : 1));
+      for (std::size_t offset = std::size_t{d} * cofactor - first; offset < width; offset += d) {
+        const std::size_t place = std::size_t{counts[offset]++} * width + offset;
+        if (place >= small_.size()) [[unlikely]] {
+          small_.resize(small_.size() + width);
+        }
+        small_[place] = static_cast<std::uint16_t>(d);
       }
     }
   }
 
-  void sieve(std::uint64_t first) {
-    first_ = first;
-    size_ = 0;
-    misses_ = 0;
-    starts_.assign(width + 1, 0);
-    each_pair([&](auto offset, auto d, auto q) { starts_[offset + 1] += d == q ? 1 : 2; });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    lists_.resize(starts_.back());
-    filled_.assign(width, 0);
-    each_pair([&](auto offset, auto d, auto q) {
-      const std::uint32_t filled = filled_[offset]++;
-      lists_[starts_[offset] + filled] = d;
-      lists_[starts_[offset + 1] - 1 - filled] = q;
-    });
-    size_ = width;
+  Divisors from_window(std::uint32_t n) const {
+    const std::size_t count = counts_[n - first_];
+    const std::uint16_t* const column = &small_[n - first_];
+    const std::uint32_t middle = column[(count - 1) * width];
+    Divisors all = Divisors::unfilled(2 * count - (middle * middle == n ? 1 : 0));
+    std::int64_t* const front = all.begin();
+    std::int64_t* const back = all.end() - 1;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t d = column[i * width];
+      front[i] = d;
+      *(back - i) = n / d;
+    }
+    return all;
   }
 
   static Divisors from_factors(std::uint64_t n) {
@@ -77,12 +80,10 @@ class DivisorWindow {
   }
 
   std::uint64_t first_ = 0;
-  std::uint64_t size_ = 0;
   std::uint64_t missed_window_ = 0;
   int misses_ = 0;
-  std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> filled_;
-  std::vector<std::uint32_t> lists_;
+  std::vector<std::uint16_t> counts_;  // by number in the window: its divisors up to the square root
+  std::vector<std::uint16_t> small_;   // row i has the i-th divisor of each number
 };
 
 }  // namespace detail

@@ -34,6 +34,10 @@ class Engine {
   virtual std::optional<std::int64_t> margin(Words /*state*/) { return std::nullopt; }
   /// May be much quicker than finding the value.
   virtual bool has_value(Words state, Nimber value) { return required_grundy(state) == value; }
+  /// The values of many states of one word.
+  virtual void fill_values(Words states, std::int64_t* values) {
+    for (const std::int64_t& state : states) *values++ = static_cast<std::int64_t>(required_grundy({&state, 1}));
+  }
   /// A hint that a sweep over one heap will go this far.
   virtual void expect(std::int64_t /*last_heap*/) {}
 
@@ -84,6 +88,14 @@ class WalkEngine : public Engine {
       total ^= *value;
     }
     return total;
+  }
+
+  void fill_values(Words states, std::int64_t* values) override {
+    if (rules_.scores() || rules_.table().reduce != nullptr || rules_.table().ending != nullptr) {
+      Engine::fill_values(states, values);
+      return;
+    }
+    for (const std::int64_t& state : states) *values++ = static_cast<std::int64_t>(values_.nimber_in_sweep(state));
   }
 
   Result outcome(Words state) override {

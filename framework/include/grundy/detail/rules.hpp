@@ -42,15 +42,22 @@ class Rules {
   bool loopy() const { return (table_->flags & GRUNDY_LOOPY) != 0; }
 
   /// The options, already split and canonical.
-  Options options(Words state) { return {run(table_->options, state, options_), splits() ? 0 : width_}; }
+  Options options(Words state) { return {ask(table_->options, state, options_), splits() ? 0 : width_}; }
+  /// The same, but where the game offers that, not yet reduced.
+  Options bare_options(Words state) {
+    return table_->bare_options == nullptr ? options(state) : Options{ask(table_->bare_options, state, options_), 0};
+  }
   /// The moves, for `each_move`.
-  Words moves(Words state) { return run(table_->moves, state, moves_); }
+  Words moves(Words state) { return ask(table_->moves, state, moves_); }
   /// The reply to `moves_to` or `move_page`, whose input is some numbers and then the state.
   Words some_moves(grundy_query query, Position input, Words state) {
     input.insert(input.end(), state.begin(), state.end());
-    return run(query, input, moves_);
+    return ask(query, input, moves_);
   }
-  Words ask(grundy_query query, Words input) { return run(query, input, answer_); }
+  Words ask(grundy_query query, Words input) { return ask(query, input, answer_); }
+  Words ask(grundy_query query, Words input, Reply& reply) const {
+    return reply.fill([&](grundy_reply* out) { return query(game_, input.data(), input.size(), out); });
+  }
   std::int64_t ask_number(grundy_query query, Words input) {
     const Words answer = ask(query, input);
     if (answer.size() != 1) throw Error("the plugin did not answer with one number where one was due");
@@ -81,10 +88,6 @@ class Rules {
   }
 
  private:
-  Words run(grundy_query query, Words input, Reply& reply) const {
-    return reply.fill([&](grundy_reply* out) { return query(game_, input.data(), input.size(), out); });
-  }
-
   const grundy_table* table_;
   const void* game_;
   Budget* budget_;

@@ -42,6 +42,13 @@ class SmallVector {
   }
   ~SmallVector() = default;
 
+  static SmallVector unfilled(std::size_t size) {
+    SmallVector vector;
+    if (size > InPlace) vector.far_.resize(size);
+    vector.size_ = size;
+    return vector;
+  }
+
   void push_back(T value) {
     if (far_.empty() && size_ < InPlace) {
       near_[size_] = std::move(value);

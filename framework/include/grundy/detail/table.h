@@ -68,7 +68,7 @@ typedef struct grundy_table {
   grundy_query options;
   /* Refinements; null where the game offers none. */
   grundy_query validate, start, ending, reduce, index, difficulty;
-  grundy_query theorem, moves_to, draw, items, heap_rules, move_page;
+  grundy_query theorem, moves_to, draw, items, heap_rules, move_page, least, bare_options;
 } grundy_table;
 
 /* The one symbol that a plugin exports. */

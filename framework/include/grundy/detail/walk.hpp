@@ -45,6 +45,17 @@ class Walk {
     const Cell cell = solve(state);
     return cell == no_nimber ? std::nullopt : std::optional(cell - first_nimber);
   }
+  /// For a sweep over states of one word, where the options are nearly always solved already.
+  Nimber nimber_in_sweep(const std::int64_t& state) {
+    const Words at(&state, 1);
+    if (known(at) != 0 || memo_.largest() >= 64 || indexed_ || rules_.splits()) return solve(at) - first_nimber;
+    const Words options = rules_.options(at).words;
+    const std::uint64_t found = gather_small(options);
+    if (options.empty() || (found & 3) != 0) return solve(at) - first_nimber;
+    const auto cell = static_cast<Cell>(std::countr_one(found | 3));
+    memo_.put(at, cell);
+    return cell - first_nimber;
+  }
   Outcome outcome(Words state) { return static_cast<Outcome>(solve(state) - 1); }
   std::int64_t margin(Words state) { return to_margin(solve(state)); }
 
@@ -73,6 +84,11 @@ class Walk {
 
   /// The cell of an option. If unsolved it is pushed, while this visit may push more.
   Cell consult(Words option) {
+    const bool boxed = option.size() == 1 && !indexed_ && static_cast<std::size_t>(option[0]) < memo_.box().size();
+    if (const Cell cell = boxed ? memo_.box()[static_cast<std::size_t>(option[0])] : 0; cell != 0) return cell;
+    return consult_further(option);
+  }
+  [[gnu::noinline]] Cell consult_further(Words option) {
     const Cell cell = known(option);
     if (cell == 0 && pushed_ < allowance_) {
       push(option);
@@ -83,6 +99,19 @@ class Walk {
 
   Cell solve(Words root) {
     if (const Cell cell = known(root); cell != 0) return cell;
+    if (rules_.table().least == nullptr) return search(root);
+    if (!unsolved_from_) unsolved_from_ = rules_.ask_number(rules_.table().least, {});
+    std::int64_t& next = *unsolved_from_;
+    if (root[0] > next && static_cast<std::size_t>(root[0]) - next > memo_.box().size() + rules_.budget().room()) {
+      rules_.budget().charge(SIZE_MAX);  // not even a byte each would fit, so fail now and not hours later
+    }
+    for (; next < root[0]; ++next) {
+      if (known({&next, 1}) == 0) search({&next, 1});
+    }
+    return search(root);
+  }
+
+  Cell search(Words root) {
     top_ = depth_ = 0;
     anchors_.clear();
     push(root);
@@ -143,7 +172,7 @@ class Walk {
 
   /// For options of one word and cells below 64: a bit for each cell found in the dense table, with bit 0
   /// for any option that is not there. This loop is where heap games spend their time.
-  std::uint64_t gather_small(Words options) const {
+  [[gnu::always_inline]] std::uint64_t gather_small(Words options) const {
     const std::size_t size = memo_.box().size();
     return memo_.box().visit([&](const auto* cells) {
       std::uint64_t found = 0;
@@ -178,20 +207,22 @@ class Walk {
     }
     seen_.make_room(2 * memo_.largest() + first_nimber + 1);  // an xor of values is under twice the largest
     ++stamp_;
-    if (!dense || small || !gather_large(options.words)) {
-      Nimber total = 0;
-      options.each(
-          [&](Words part) {
-            const Cell cell = consult(part);
-            if (cell == no_nimber) seen_[no_nimber] = stamp_;
-            if (cell >= first_nimber) total ^= cell - first_nimber;
-          },
-          [&] {
-            seen_[first_nimber + std::exchange(total, 0)] = stamp_;
-            return pushed_ < allowance_;
-          });
-      if (pushed_ != 0) return 0;
-    }
+    if (dense && !small && gather_large(options.words)) return least_unseen();
+    Nimber total = 0;
+    options.each(
+        [&](Words part) {
+          const Cell cell = consult(part);
+          if (cell == no_nimber) seen_[no_nimber] = stamp_;
+          if (cell >= first_nimber) total ^= cell - first_nimber;
+        },
+        [&] {
+          seen_[first_nimber + std::exchange(total, 0)] = stamp_;
+          return pushed_ < allowance_;
+        });
+    return pushed_ != 0 ? 0 : least_unseen();
+  }
+
+  Cell least_unseen() const {
     if (seen_[no_nimber] == stamp_) return no_nimber;
     Cell cell = first_nimber;
     while (cell < seen_.size() && seen_[cell] == stamp_) ++cell;
@@ -232,6 +263,7 @@ class Walk {
   Convention convention_;
   bool indexed_;
   Memo memo_;
+  std::optional<std::int64_t> unsolved_from_;  // in a ranked game
   Buffer<std::int64_t> stack_;
   std::size_t top_ = 0;
   std::size_t depth_ = 0;             // frames that wait for an option: the line of play
