@@ -43,8 +43,7 @@ std::pair<double, std::string> leading_number(const std::string& text) {
 }  // namespace
 
 const Command& parse_arguments(std::vector<std::string> arguments, Request& request) {
-  if (arguments.empty())
-    throw Error("a command is needed, as in 'grundy table divisor n=1..16'; 'grundy help' lists them");
+  if (arguments.empty()) throw Error("a command is needed; 'grundy help' lists them, with examples");
   if (arguments[0] == "--help" || arguments[0] == "-h" || arguments[0] == "--version") {
     if (arguments[0] == "--version") request.words = {"version"};
     return command_named("help");

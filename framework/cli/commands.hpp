@@ -47,7 +47,7 @@ struct Command {
   std::string_view summary;
   std::string_view own_flags;  // separated by spaces; every command has the common ones
   std::string_view formats;
-  std::string_view examples;  // one to a line
+
   Exit (*run)(const Request&);
   bool distributes = false;  // whether every rank of grundy-mpi takes part
 

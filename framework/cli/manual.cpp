@@ -21,23 +21,27 @@ std::string spelled(const Flag& flag, const Command& command) {
   return fmt::format("--{}{}{}", flag.name, value.empty() ? "" : " ", value);
 }
 
-std::string overview() {
-  std::string text =
-      fmt::format("{}\n\nUsage: grundy COMMAND GAME [CLAIM] NAME=VALUE... [flags]\n\nCommands:\n", about);
-  std::string examples;
-  for (const Command& command : commands()) {
-    text += fmt::format("  {:8}{}\n", command.name, command.summary);
-    examples += fmt::format("  grundy {}\n", lang::split(command.examples, '\n')[0]);
+/// Those that start with `command`.
+std::string examples(const runtime::Catalogue& catalogue, std::string_view command = "") {
+  std::string text;
+  for (const std::string& example : catalogue.examples) {
+    if (example.starts_with(command)) text += "  grundy " + example + "\n";
   }
-  return fmt::format("{}\n{}\nExamples:\n{}\nExit status: {}", text, arguments, examples, statuses);
+  return text;
 }
 
-std::string help_for(const Command& command) {
+std::string overview(const runtime::Catalogue& catalogue) {
+  std::string text =
+      fmt::format("{}\n\nUsage: grundy COMMAND GAME [CLAIM] NAME=VALUE... [flags]\n\nCommands:\n", about);
+  for (const Command& command : commands()) text += fmt::format("  {:8}{}\n", command.name, command.summary);
+  return fmt::format("{}\n{}\nExamples:\n{}\nExit status: {}", text, arguments, examples(catalogue), statuses);
+}
+
+std::string help_for(const Command& command, const runtime::Catalogue& catalogue) {
   std::string text = fmt::format("{}.\n\nUsage: grundy {} {} [flags]\n\n{}\nFlags:\n", command.summary, command.name,
                                  command.usage, arguments);
   for (const Flag& flag : command.flags()) text += fmt::format("  {:30}{}\n", spelled(flag, command), flag.help);
-  return fmt::format("{}\nExamples:\n  grundy {}\n", text,
-                     fmt::join(lang::split(command.examples, '\n'), "\n  grundy "));
+  return fmt::format("{}\nExamples:\n{}", text, examples(catalogue, command.name));
 }
 
 std::string roff(std::string_view text) {
@@ -52,13 +56,12 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
-std::string man_page() {
+std::string man_page(const runtime::Catalogue& catalogue) {
   std::string text = fmt::format(
       ".TH GRUNDY 1 \"\" \"grundy {}\"\n.SH NAME\ngrundy \\- {}\n.SH SYNOPSIS\n.B grundy\nCOMMAND GAME [CLAIM] "
       "NAME=VALUE... [flags]\n"
       ".SH DESCRIPTION\n{}.SH COMMANDS\n",
       GRUNDY_VERSION, about, roff(arguments));
-  std::string examples;
   for (const Command& command : commands()) {
     const std::string own =
         command.own_flags.empty()
@@ -66,13 +69,11 @@ std::string man_page() {
             : fmt::format(" Also takes --{}.", fmt::join(lang::split(command.own_flags, ' '), ", --"));
     text += fmt::format(".TP\n\\fB{}\\fR {}\n{}.{} Formats: {}.\n", command.name, roff(command.usage), command.summary,
                         roff(own), command.formats);
-    for (const std::string_view example : lang::split(command.examples, '\n'))
-      examples += "grundy " + roff(example) + "\n";
   }
   text += ".SH OPTIONS\n";
   for (const Flag& flag : all_flags())
     text += fmt::format(".TP\n\\fB\\-\\-{}\\fR {}\n{}.\n", flag.name, flag.value, roff(flag.help));
-  return fmt::format("{}.SH EXAMPLES\n.nf\n{}.fi\n.SH EXIT STATUS\n{}", text, examples, statuses);
+  return fmt::format("{}.SH EXAMPLES\n.nf\n{}.fi\n.SH EXIT STATUS\n{}", text, roff(examples(catalogue)), statuses);
 }
 
 std::string bash_completion(const runtime::Catalogue& catalogue) {
@@ -105,15 +106,15 @@ complete -o default -F _grundy grundy
 Exit run_help(const Request& request) {
   const std::string topic = request.words.empty() ? "" : request.words[0];
   if (const auto command = std::ranges::find(commands(), topic, &Command::name); command != commands().end()) {
-    print(help_for(*command));
+    print(help_for(*command, *request.catalogue));
   } else if (topic == "version") {
     print("grundy " GRUNDY_VERSION "\n");
   } else if (topic == "man") {
-    print(man_page());
+    print(man_page(*request.catalogue));
   } else if (topic == "bash") {
     print(bash_completion(*request.catalogue));
   } else if (topic.empty()) {
-    print(overview());
+    print(overview(*request.catalogue));
   } else {
     throw Error(fmt::format("there is no help on '{}'; 'grundy help' lists the commands", topic));
   }

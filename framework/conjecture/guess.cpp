@@ -18,7 +18,7 @@ constexpr std::size_t max_rows = 1'000'000;
 constexpr std::size_t min_rows = 4;
 constexpr std::size_t max_names = 6;
 constexpr runtime::Seconds margin_time{2};
-constexpr runtime::Seconds proof_time{3};
+constexpr runtime::Seconds proof_time{4};
 
 /// The swept names that hold numbers.
 std::vector<const Binding*> swept(const Sweep& sweep) {
@@ -109,7 +109,7 @@ class Table {
       }
     }
     request_.assume = fmt::format("{}", fmt::join(conditions, " and "));
-    request_.effort = proof_time;
+    request_.effort = proof_time / 2;
   }
 
   void read(Sweep& sweep, std::size_t limit) {
@@ -139,7 +139,7 @@ Pattern label(const Candidate& found, const std::string& subject, ProofRequest r
               const Context& context) {
   Pattern pattern{to_string(*found.formula)};
   request.claim = fmt::format("{} ({})", subject, pattern.formula);
-  const runtime::Deadline deadline(context, 2 * proof_time);
+  const runtime::Deadline deadline(context, proof_time);
   try {
     deadline.attempt(
         [&] { pattern.proved = prove(type, request, deadline.context()).verdict == Proof::Verdict::proved; });

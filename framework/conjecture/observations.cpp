@@ -37,6 +37,14 @@ std::vector<std::size_t> initial_sample(const Observations& data) {
   return sample;
 }
 
+/// Of two formulas of a size, plain arithmetic reads best, and a closed form says more than a recurrence.
+int surcharge(const lang::Node& formula) {
+  const bool recurs = lang::contains(formula, [](const lang::Node& node) { return node.op == Op::ask; });
+  const bool has_function =
+      lang::contains(formula, [](const lang::Node& node) { return node.op >= Op::isqrt && node.op <= Op::floorphi; });
+  return (recurs ? 6 : 0) + (has_function ? 4 : 0);
+}
+
 class Judge {
  public:
   Judge(const Observations& data, const detail::Budget& budget) : data_(&data), evaluator_(budget) {
@@ -90,11 +98,7 @@ std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<
   std::optional<Candidate> best;
   std::set<std::size_t> refuting;
   const auto choose = [&](std::vector<Candidate> candidates) {
-    // A closed form says more than a recurrence.
-    for (Candidate& candidate : candidates) {
-      candidate.cost +=
-          lang::contains(*candidate.formula, [](const lang::Node& node) { return node.op == Op::ask; }) ? 6 : 0;
-    }
+    for (Candidate& candidate : candidates) candidate.cost += surcharge(*candidate.formula);
     std::ranges::stable_sort(candidates, {}, &Candidate::cost);
     for (const auto& [formula, cost] : candidates) {
       budget.poll();

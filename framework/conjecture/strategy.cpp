@@ -143,7 +143,13 @@ void Strategist::cover(std::vector<Point> open) {
   std::vector<Op> operators{Op::subtract, Op::add, Op::modulo};
   if (lang::contains(*statement_->claim, [](const lang::Node& node) { return node.op == Op::bit_xor; }))
     operators.push_back(Op::bit_xor);
-  TermBank bank(move_wrappers(), operators, *budget_);
+  std::vector<TermBank::Wrapper> wrappers = move_wrappers();
+  // It is often simpler to say what a move leaves than what it takes.
+  for (std::size_t i = 0; i + 1 < variables_.size(); ++i) {
+    wrappers.push_back({[&, i](const Expr& left) { return make(Op::subtract, {variables_[i], left}); },
+                        [&, i](Int left, std::size_t row) { return lang::apply(Op::subtract, open[row][i], left); }});
+  }
+  TermBank bank(std::move(wrappers), operators, *budget_);
   bank.grow(std::move(seeds), bank_size);
 
   struct Offer {

@@ -41,7 +41,7 @@ class Sweep {
   /// Of the present step.
   const std::shared_ptr<Game>& game();
   const Position& state() const { return state_; }
-  /// Such as "subtract:1,2,5" or "nim.game k=3".
+  /// With its variant and its parameters' values.
   std::string game_name();
   std::string show_bindings();
   std::vector<lang::Value> shown_values();

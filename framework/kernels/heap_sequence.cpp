@@ -74,7 +74,8 @@ std::size_t HeapSequence::run_length() const {
 std::optional<std::size_t> HeapSequence::rare_heaps() {
   if (moves_.two.empty() || !scans()) return std::nullopt;
   census_.update(values_, size_, bound_);
-  return census_.sparsest(moves_).rare_heaps;
+  const auto [space, rare] = census_.sparsest(moves_);
+  return rare + (space.is_common(0, 0) ? 0 : 1);  // published counts take in the empty heap
 }
 
 }  // namespace grundy::kernels

@@ -22,8 +22,10 @@ std::string operand(const Node& node, int least) {
 }
 
 std::string joined(const std::vector<Expr>& args) {
+  constexpr std::size_t long_list = 12;
+  const char* const comma = args.size() > long_list ? "," : ", ";
   std::string text;
-  for (const Expr& arg : args) text += (text.empty() ? "" : ", ") + to_string(*arg);
+  for (const Expr& arg : args) text += (text.empty() ? "" : comma) + to_string(*arg);
   return text;
 }
 

@@ -42,6 +42,7 @@ struct Catalogue {
   std::vector<Class> classes;
   std::vector<Script> scripts;
   std::vector<Alias> aliases;
+  std::vector<std::string> examples;  // command lines for the help
 
   std::vector<std::string> names() const;
   /// A built-in name, or the path of a .game, .cpp or .so file.

@@ -21,9 +21,9 @@ inline bool same(Words a, Words b) {
 }
 
 inline std::uint64_t hash(Words words) {
-  std::uint64_t mixed = 0;
+  std::uint64_t mixed = 0x243f6a8885a308d3;  // far from any likely word, which would otherwise cancel it
   for (const std::int64_t word : words) {
-    mixed = (mixed + static_cast<std::uint64_t>(word) + 1) * 0x9e3779b97f4a7c15;
+    mixed = (mixed + static_cast<std::uint64_t>(word)) * 0x9e3779b97f4a7c15;
     mixed = (mixed ^ (mixed >> 32)) * 0xd6e8feb86659fd93;
     mixed ^= mixed >> 32;
   }

@@ -111,7 +111,17 @@ class Walk {
     return search(root);
   }
 
+  /// A stack that took all the memory must not keep it from the next question.
   Cell search(Words root) {
+    try {
+      return run_stack(root);
+    } catch (const Error&) {
+      stack_ = Buffer<std::int64_t>(rules_.budget());
+      throw;
+    }
+  }
+
+  Cell run_stack(Words root) {
     top_ = depth_ = 0;
     anchors_.clear();
     push(root);

@@ -1,0 +1,32 @@
+find_package(Catch2 CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+add_library(grundy-catch STATIC catch_main.cpp)
+target_include_directories(grundy-catch PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(grundy-catch INTERFACE GRUNDY_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_options(grundy-catch PRIVATE -O0)
+target_link_libraries(grundy-catch PUBLIC grundy-flags hwy::hwy
+  $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp laws/*.cpp)
+add_executable(grundy-tests ${sources} fuzz/parsers.cpp fuzz/replay_test.cpp)
+target_compile_options(grundy-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(grundy-tests PRIVATE grundy-catch grundy-games grundy-cli)
+add_test(NAME unit COMMAND grundy-tests)
+
+# Only what threads run, so that the ThreadSanitizer build stays small.
+add_executable(grundy-thread-tests EXCLUDE_FROM_ALL unit/kernel_test.cpp unit/search_test.cpp ../games/board.cpp ../games/graph.cpp)
+target_link_libraries(grundy-thread-tests PRIVATE grundy-catch grundy-runtime)
+
+if(GRUNDY_FUZZ)
+  add_executable(grundy-fuzz fuzz/parsers.cpp fuzz/main.cpp)
+  target_link_libraries(grundy-fuzz PRIVATE grundy-games grundy-cli)
+  target_link_options(grundy-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+# Compiled here for the warnings and the linter. The tests that use them build them as a user would.
+file(GLOB others CONFIGURE_DEPENDS ../docs/examples/*.cpp benchmarks/*.cpp benchmarks/baselines/*.cpp compat/*.cpp fuzz/main.cpp)
+add_library(grundy-samples OBJECT ${others})
+target_compile_options(grundy-samples PRIVATE -O0)
+target_include_directories(grundy-samples PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(grundy-samples PRIVATE grundy-flags)

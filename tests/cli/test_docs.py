@@ -1,0 +1,47 @@
+"""Runs each command in a console block of the manual, and compares its output if any is shown."""
+import re
+
+from harness import BUILD, GRUNDY, ROOT, Case
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", re.M)
+
+
+class Docs(Case):
+    def test_commands(self):
+        (self.folder / "grundy").symlink_to(GRUNDY)
+        (self.folder / "build").symlink_to(BUILD)
+        for page in PAGES:
+            for command, shown in COMMAND.findall(page.read_text()):
+                with self.subTest(page=page.name, command=command):
+                    process = self.start([command], program=("bash", "-c"))
+                    out, err = process.communicate("")
+                    if shown:
+                        self.assertEqual((out + err).rstrip(), shown.rstrip())
+                    else:
+                        self.assertIn(process.returncode, (0, 3), err)
+
+    def test_the_examples_in_the_help(self):
+        examples = re.findall(r"^  grundy (.*)", self.text("--help"), re.M)
+        self.assertGreater(len(examples), 10)
+        for line in examples:
+            self.text(line)
+
+    def test_listings_are_the_real_files(self):
+        listings = [match for page in PAGES for match in re.findall(r"<!-- (\S+) -->\n```\w*\n(.*?)```", page.read_text(), re.S)]
+        self.assertTrue(listings)
+        for path, shown in listings:
+            self.assertEqual(shown, (ROOT / path).read_text(), path)
+
+    def test_links(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!http)([\w./-]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_every_flag_is_in_the_manual(self):
+        manual = (ROOT / "docs/commands.md").read_text()
+        for flag in re.findall(r"\\fB\\-\\-(\w+)", self.text("help man")):
+            self.assertIn("--" + flag, manual)
+
+    def test_the_launcher_logs_to_stderr_only(self):
+        self.assertEqual(self.text("table nim n=7 --sum g", program=(ROOT / "grundy",)), "7\n")

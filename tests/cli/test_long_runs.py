@@ -1,0 +1,116 @@
+"""Checkpoints, families and MPI."""
+import json
+import os
+import resource
+import signal
+import unittest
+from pathlib import Path
+
+from harness import BUILD, Case
+
+SUM = "table officers n=0..{} --sum g"
+FAMILY = "period octal:0.?? --max {}"
+
+
+def games_in(path):
+    return [json.loads(line)["game"] for line in path.read_text().splitlines()]
+
+
+class Checkpoints(Case):
+    def resumed(self, last):
+        return self.run_grundy(SUM.format(last) + " --checkpoint c")
+
+    def test_resume_and_extend_from_any_cut(self):
+        self.resumed(300)
+        self.resumed(600)
+        whole = (self.folder / "c").read_bytes()
+        expected = self.text(SUM.format(900))
+        for size in range(0, len(whole), 23):
+            self.write("c", whole[:size])
+            self.assertEqual(self.resumed(900)[0], expected)
+            self.assertEqual(self.resumed(900), (expected, ""))
+
+    def test_damage_and_other_games_are_refused_untouched(self):
+        self.resumed(300)
+        whole = (self.folder / "c").read_bytes()
+        self.fails("table kayles n=5 --checkpoint c", "another game (octal:0.6")
+        self.fails("table divisor n=5 --checkpoint c", "take-and-break")
+        self.assertEqual((self.folder / "c").read_bytes(), whole)
+        for place in range(0, len(whole), 7):
+            damaged = self.write("c", whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1:]).read_bytes()
+            self.fails(SUM.format(300) + " --checkpoint c", "damaged")
+            self.assertEqual((self.folder / "c").read_bytes(), damaged)
+
+    def test_signals(self):
+        for how, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
+            path = self.write("c", "")
+            process = self.start(SUM.format("1e12") + " --checkpoint c")
+            self.wait_for(lambda: path.stat().st_size > 20_000)
+            self.fails(SUM.format(9) + " --checkpoint c", "another run")
+            process.send_signal(how)
+            self.assertEqual(process.wait(), status)
+            self.assertEqual(self.resumed(60_000)[0], self.text(SUM.format(60_000)))
+
+    def test_a_full_disk_keeps_what_was_saved(self):
+        self.resumed(300)
+        before = (self.folder / "c").read_bytes()
+        self.fails(SUM.format(9000) + " --checkpoint c", "cannot write c", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
+        self.assertEqual((self.folder / "c").read_bytes(), before)
+
+
+class Families(Case):
+    def test_order_does_not_depend_on_threads(self):
+        rows = self.json(FAMILY.format(2000) + " --threads 5", 3)["rows"]
+        self.assertEqual(rows, self.json(FAMILY.format(2000) + " --threads 1", 3)["rows"])
+        # Winning Ways gives Kayles this period.
+        self.assertEqual(rows[-1], {"game": "octal:0.77", "verdict": "proved", "preperiod": 71, "period": 12, "saltus": 0, "largest": 8})
+
+    def test_a_conjecture_about_periods(self):
+        self.assertEqual(self.json("period subtract:a,b a=1..6 b=a+1..12 --where '(a + b) % period != 0 or preperiod > 0' --count")["count"], 0)
+        self.assertEqual(self.column("period docs/examples/take_up_to.game k=1..3 --max 99", "period", 3), [2, 3, 4])
+
+    def test_reruns(self):
+        first = self.json(FAMILY.format(100) + " --out r", 3)
+        whole = (self.folder / "r").read_bytes()
+        self.write("r", whole[:-30])
+        self.assertEqual(self.json(FAMILY.format(100) + " --out r", 3), first)
+        self.assertEqual((self.folder / "r").read_bytes(), whole)
+        further = self.json(FAMILY.format(2000) + " --out r", 3)
+        self.assertGreater(further["proved"], first["proved"])
+        self.assertEqual(len(games_in(self.folder / "r")), 64 + 64 - first["proved"])
+
+    def test_stored_results_answer_only_their_own_question(self):
+        self.assertEqual(self.json("period subtract:2,4,7 --out r")["preperiod"], 8)
+        self.assertEqual(self.json("period subtract:2,4,7 --out r --outcome")["preperiod"], 4)
+        for most in (1, 2):
+            self.write("a.game", f"state n >= 0\nmove x in 1..{most} -> n - x")
+            self.assertEqual(self.json("period a.game --out r", 3)["period"], most + 1)
+
+    def test_other_files_are_left_alone(self):
+        for content in ("my notes", "my notes\n", '{"version": 2}\n'):
+            self.write("r", content)
+            self.fails("period kayles --out r", "r:1", "untouched")
+            self.assertEqual((self.folder / "r").read_text(), content)
+
+
+@unittest.skipUnless((BUILD / "bin/grundy-mpi").exists(), "built without MPI")
+class Ranks(Case):
+    MPIRUN = ("mpirun", "-n", "3", BUILD / "bin/grundy-mpi")
+
+    def test_the_output_is_that_of_one_process(self):
+        for line, status in ((FAMILY.format(2000), 3), ("table can-i-win max=1..6 target=0..9 used=1 --format json", 0),
+                             ("table subtract:1,k k=2..30 n=0..999 --sum g", 0), ("verify subtract:1,k 'g < 2' k=3,5,7,8,10 n=0..99", 1),
+                             ("table subtract:k k=2,1,0,3 n=0..3", 2), ("solve nim 3 4", 0)):
+            with self.subTest(line):
+                self.assertEqual(self.text(line, status, program=self.MPIRUN), self.text(line, status))
+
+    def test_a_killed_rank_loses_only_its_games(self):
+        line = "period octal:0.??7 --max 20000 --out r"
+        path = self.write("r", "")
+        launcher = self.start(line, program=self.MPIRUN)
+        self.wait_for(lambda: path.read_text().count("\n") > 4)
+        ranks = Path(f"/proc/{launcher.pid}/task/{launcher.pid}/children").read_text().split()
+        os.kill(int(ranks[-1]), signal.SIGKILL)
+        launcher.communicate()
+        self.assertEqual(self.text(line, 3, program=self.MPIRUN), self.text(line.removesuffix(" --out r"), 3))
+        self.assertEqual(sorted(games_in(self.folder / "r")), [f"octal:0.{code:02o}7" for code in range(64)])

@@ -1,0 +1,108 @@
+import shutil
+
+from harness import BUILD, ROOT, Case
+
+PLUGIN = """
+#include <grundy/plugin.hpp>
+#include <range/v3/view/iota.hpp>
+#include "most #1.hpp"
+struct Take {
+  using State = int;
+  static auto moves(State n) {
+    if (n == 77) throw std::runtime_error("unlucky");
+    return ranges::views::iota(1, std::min(n, most) + 1);
+  }
+  static State play(State n, int taken) { return n - taken; }
+};
+GRUNDY_PLUGIN(grundy::entry<Take>("take", "Take some"))
+"""
+
+
+class RulesFiles(Case):
+    def test_however_it_was_saved(self):
+        rules = "# café\nstate n ≥ 0\nmove\tx in 1..2 → n − x"
+        for content in (rules, "\ufeff" + rules.replace("\n", "\r\n"), rules.encode("utf-16"), rules.encode("utf-16-be")):
+            self.write("a.game", content)
+            self.assertEqual(self.column("table a.game n=0..3", "g"), [0, 1, 2, 0])
+
+    def test_limits(self):
+        self.write("a.game", "state n >= 0\nmove x in 1..1e15 -> 0")
+        self.fails("solve a.game n=1", "moves, which is the limit", status=3)
+        self.write("a.game", "state n >= 0\nmove x in 1..9, y in divisors(n) -> n + 1")
+        self.fails("solve a.game n=1 --memory 1M", "memory limit", status=3)
+        self.write("a.game", "#" * 300_000)
+        self.fails("solve a.game n=1", "limit of 256 KiB")
+
+    def test_a_cycle_is_printed(self):
+        self.write("a.game", "state n >= 0\nmove -> (n + 1) % 3")
+        self.assertRegex(self.run_grundy("solve a.game n=7", 2)[1], r"length 3.*(n=\d) -> n=\d -> n=\d -> \1.*loopy")
+
+    def test_loopy_sums(self):
+        self.write("a.game", "loopy\nstate n >= 0\nmove if n == 1 -> 1")
+        self.assertEqual(self.json("solve a.game n=1 + nim n=2")["outcome"], "draw")
+        self.assertEqual(self.json("solve a.game n=0 + nim n=2")["outcome"], "win")
+
+
+class Compiled(Case):
+    def test_the_cache(self):
+        self.write("a $dir/it's.cpp", PLUGIN)
+        self.write("a $dir/most #1.hpp", "constexpr int most = 2;")
+        command = ["table", "a $dir/it's.cpp", "n=5", "--sum", "g"]
+        runs = [self.start(command), self.start(command)]
+        self.assertEqual([run.communicate() for run in runs], [("2\n", "")] * 2)
+        self.assertEqual(self.text(command, env={"PATH": "/nowhere"}), "2\n")
+        self.fails(["solve", command[1], "n=80"], "unlucky")
+        self.fails(["solve", command[1], "n=-2"], "ends before it starts")
+
+        self.write("a $dir/most #1.hpp", "constexpr int most = 3;")
+        self.fails(command, "install g++", env={"PATH": "/nowhere"})
+        self.assertEqual(self.run_grundy(command, env={"XDG_CACHE_HOME": "/dev/null"})[0], "1\n")
+
+    def test_a_missing_member_is_one_sentence(self):
+        self.write("a.cpp", PLUGIN.replace('#include "most #1.hpp"', "int most;").replace("play", "ply"))
+        self.assertRegex(self.run_grundy("solve a.cpp n=1", 2)[1], r"\A.*member play\(State, move\).*\n\Z")
+
+    def test_libraries_that_are_no_plugins(self):
+        self.write("junk.so", "junk")
+        self.fails("solve junk.so n=1", "cannot load")
+        for source, cause in (("int x;", "not a grundy plugin"), ("const int* grundy_plugin(void) { static int v[2] = {9, 8}; return v; }", "version 9"),
+                              ("const int* grundy_plugin(void) { static int v[2] = {1, 8}; return v; }", "lacks a required member")):
+            self.tool("cc", "-shared", "-fPIC", self.write("a.c", source), "-o", "a.so")
+            self.fails("solve a.so n=1", cause)
+
+
+class Installed(Case):
+    def build_examples(self, setting):
+        shutil.copytree(ROOT / "docs/examples", self.folder / "project")
+        self.tool("cmake", "-S", "project", "-B", "out", "-G", "Ninja", setting)
+        self.tool("cmake", "--build", "out")
+        self.assertEqual(self.tool("out/library"), "g(10) = 2, take 2\n1000 checked, holds\n")
+        self.assertEqual(self.json("solve out/rook.so reach=3 x=6 y=1")["grundy"], 3)
+
+    def test_find_package_after_a_move(self):
+        self.tool("cmake", "--install", BUILD, "--prefix", "first")
+        (self.folder / "first").rename(self.folder / "second")
+        self.build_examples(f"-DCMAKE_PREFIX_PATH={self.folder}/second")
+
+    def test_fetch_content(self):
+        for part in ("framework", "games"):
+            shutil.copytree(ROOT / part, self.folder / "origin" / part)
+        shutil.copy(ROOT / "CMakeLists.txt", self.folder / "origin")
+        for step in ("init -b main", "add .", "-c user.name=test -c user.email=test@example.org commit -m all"):
+            self.tool("git", "-C", "origin", *step.split())
+        self.build_examples(f"-DGRUNDY_URL=file://{self.folder}/origin")
+        self.assertNotRegex((self.folder / "out/CMakeCache.txt").read_text(), "fmt_DIR|hwy_DIR|CLI11_DIR")
+
+    def test_packages(self):
+        self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "made")
+        self.tool("dpkg", "--extract", *(self.folder / "made").glob("*.deb"), "deb")
+        self.tool("tar", "xf", *(self.folder / "made").glob("*.tar.gz"), "--one-top-level=tar", "--strip-components=1")
+        for prefix in (self.folder / "deb/usr", self.folder / "tar"):
+            program = (prefix / "bin/grundy",)
+            self.assertEqual(self.json("prove nim 'g == n'", program=program)["verdict"], "proved")
+            self.assertEqual(self.json("solve docs/examples/rook.cpp reach=3 x=6 y=1", program=program)["grundy"], 3)
+            self.assertIn("\\-\\-certificate", (prefix / "share/man/man1/grundy.1").read_text())
+            script = f". {prefix}/share/bash-completion/completions/grundy; COMP_WORDS=(grundy table wy); COMP_CWORD=2; _grundy; echo $COMPREPLY"
+            self.assertEqual(self.tool("bash", "-c", script), "wythoff\n")
+        for inputs in (self.folder / "cache").glob("grundy/*/inputs"):
+            self.assertNotIn(str(ROOT), inputs.read_text())

@@ -1,0 +1,10 @@
+// libFuzzer's entry point. GRUNDY_PARSER names the parser.
+#include "runtime/process.hpp"
+#include "tests/fuzz/parsers.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  static const std::string parser = grundy::runtime::environment("GRUNDY_PARSER");
+  grundy::tests::feed(parser, {bytes, size});
+  return 0;
+}

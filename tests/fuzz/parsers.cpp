@@ -1,0 +1,102 @@
+#include "tests/fuzz/parsers.hpp"
+
+#include <sys/mman.h>
+
+#include "cli/result_file.hpp"
+#include "conjecture/survey.hpp"
+#include "games/catalogue.hpp"
+#include "games/graph.hpp"
+#include "runtime/deadline.hpp"
+#include "runtime/scripted_game.hpp"
+
+namespace grundy::tests {
+namespace {
+
+using runtime::Context;
+
+/// A file in memory.
+struct Stored {
+  explicit Stored(std::string_view bytes) { file.write_from(0, bytes); }
+
+  runtime::File file{memfd_create("fuzz", 0), "fuzz"};
+  std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
+};
+
+void survey(const runtime::GameType& type, const std::vector<std::string>& bindings, const Context& context,
+            const std::string& where = {}) {
+  conjecture::Sweep sweep(type, bindings, context);
+  conjecture::Survey(sweep, {.where = where}).run({});
+}
+
+void solve(const std::string& game, const std::vector<std::string>& bindings, const Context& context) {
+  survey(games::catalogue().load(game, context), bindings, context, "win");
+}
+
+void feed_formula(const std::string& text, const Context& context) {
+  const runtime::GameType nim = games::catalogue().load("nim", context);
+  if (conjecture::is_binding(text)) {
+    survey(games::catalogue().load("stone-game", context), {text}, context);
+  } else {
+    survey(nim, {"n=0..9"}, context, text);
+  }
+}
+
+void feed_rules(const std::string& bytes, const Context& context) {
+  lang::RuleSet rules = lang::parse_rules("fuzz.game", lang::decode_text(bytes));
+  std::vector<std::string> bindings;
+  bindings.reserve(rules.fields.size());
+  for (const lang::Expr& field : rules.fields) bindings.push_back(field->name + "=7");
+  survey(runtime::scripted_game("fuzz.game", std::move(rules), *context.budget), bindings, context,
+         "len(winning) >= 0");
+}
+
+/// The first byte chooses among the games that read such a text.
+void feed_choice(const std::string& text, bool board, const Context& context) {
+  if (text.empty()) throw Error("empty");
+  const std::string rest = text.substr(1);
+  if (board) {
+    solve(text[0] == 'c' ? "cram" : "chomp", {"board=" + rest}, context);
+    return;
+  }
+  runtime::GameType type = games::catalogue().load(text[0] == 'o' ? "octal" : "subtract", context);
+  if (text[0] == 'a') type = games::catalogue().load("allbut", context);
+  type.variant = rest;
+  survey(type, {"n=0..9"}, context, "len(winning) >= 0");
+}
+
+void dispatch(std::string_view parser, const std::string& text, Context context) {
+  if (parser == "formula") {
+    feed_formula(text, context);
+  } else if (parser == "rules") {
+    feed_rules(text, context);
+  } else if (parser == "code" || parser == "board") {
+    feed_choice(text, parser == "board", context);
+  } else if (parser == "graph") {
+    games::Graph::parse("fuzz", lang::decode_text(text));
+  } else if (parser == "checkpoint") {
+    const Stored stored(text);
+    context.checkpoint = stored.path;
+    solve("officers", {"n=30"}, context);
+  } else if (parser == "results") {
+    const cli::ResultFile file(Stored(text).path, context);
+    file.find({"octal:0.77", ""});
+  } else {
+    throw std::invalid_argument("no such parser");
+  }
+}
+
+}  // namespace
+
+bool feed(std::string_view parser, std::string_view bytes) {
+  constexpr runtime::Seconds patience{0.02};  // a valid input may well ask for endless work
+  runtime::Budget budget(1 << 22);
+  const runtime::Deadline deadline({.budget = &budget}, patience);
+  try {
+    deadline.attempt([&] { dispatch(parser, std::string(bytes), deadline.context()); });
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace grundy::tests

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace grundy::tests {
+
+/// Feeds bytes to one of our parsers, and then makes a little use of what it accepts. Returns whether it
+/// did accept them; anything but that or an `Error` is a fault. The names are the folders of fuzz/corpus.
+bool feed(std::string_view parser, std::string_view bytes);
+
+}  // namespace grundy::tests

@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "conjecture/count.hpp"
+#include "conjecture/guess.hpp"
+#include "conjecture/prove.hpp"
+#include "conjecture/statement.hpp"
+#include "runtime/match.hpp"
+#include "tests/rig.hpp"
+
+namespace grundy::tests {
+namespace {
+
+using conjecture::Sweep;
+using runtime::GameType;
+using Verdict = conjecture::Proof::Verdict;
+
+bool is_refuted(const Rig& rig, const GameType& type, const std::string& claim,
+                const std::vector<std::string>& bindings) {
+  Sweep sweep(type, bindings, rig.context);
+  return conjecture::Survey(sweep, {.claim = claim}).run([](const conjecture::Row& /*row*/) {}).failed != 0;
+}
+
+/// The changes start past the tables that `prove` searches, so only the proof itself can stop them.
+std::string mutated(Dice& dice, const std::string& truth) {
+  const int far = dice.between(31'000, 40'000);
+  return dice.pick<std::string>(
+      {fmt::format("n == {} ? ({}) + 1 : ({})", far, truth, truth), fmt::format("n >= {} ? 0 : ({})", far, truth),
+       fmt::format("n >= {} ? ({}) xor 1 : ({})", far, truth, truth), fmt::format("({}) + n / {}", truth, far)});
+}
+
+TEST_CASE("nothing that brute force refutes is proved", "[long]") {
+  int proved = 0;
+  int refutable = 0;
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    Dice dice(seed);
+    Rig rig(seed % 4 == 3 ? Convention::misere : Convention::normal);
+    const std::string takes = fmt::format("{},{},{}", dice.between(1, 2), dice.between(2, 4), dice.between(3, 6));
+    // A rules file is proved by induction, and the same game built in by its period.
+    const GameType type = seed % 3 == 0 ? rig.builtin("subtract:" + takes)
+                                        : rig.script("state n >= 0\nmove x in [" + takes + "] -> n - x");
+    const auto found = conjecture::guess(type, {"n=0..200"}, rig.context, true).grundy;
+    REQUIRE(found);
+    for (int round = 0; found && round < 4; ++round) {
+      const std::string formula = round == 0 ? found->formula : mutated(dice, found->formula);
+      const std::string claim = fmt::format("{} ({})", dice.one_in(2) ? "g ==" : "win <=>", formula);
+      const Verdict verdict = conjecture::prove(type, {claim, {}, "", runtime::Seconds(3)}, rig.context).verdict;
+      const bool is_false = is_refuted(rig, type, claim, {"n=0..41000"});
+      CAPTURE(seed, takes, claim);
+      REQUIRE(verdict != (is_false ? Verdict::proved : Verdict::refuted));
+      proved += verdict == Verdict::proved ? 1 : 0;
+      refutable += is_false ? 1 : 0;
+    }
+  }
+  CHECK(proved >= 6);
+  CHECK(refutable >= 12);
+}
+
+TEST_CASE("each obligation stops the false claim that only it can") {
+  struct Trap {
+    std::string rules, claim, obligation;
+    Convention convention = Convention::normal;
+  };
+  const std::vector<Trap> traps{
+      {"state n >= 0\nmove if n > 1e15 -> n + 1", "lose <=> n <= 1e15 or n % 2 == 0", ""},
+      {"state n >= 0\nmove if n > 1e15 -> n xor 1\nmove if n > 1e15 -> 0", "win <=> n > 1e15", "play terminates"},
+      {"state n >= 0\nmove -> n - 1", "g == n % 2 + 0 * (1 / (n - 1e15))", "no divisor is zero"},
+      {"state n >= 0\nmove if false -> n", "g == (n > 1e15 ? -1 : 0)", "not negative"},
+      {"state n >= 0\nmove if n > 1e15 -> 0", "g == 0", "no option has the claimed value"},
+      {"state n >= 0\nmove if false -> n", "g == (n > 1e15)", "every smaller value is reached"},
+      {"state n >= 0\nmove if false -> n", "lose <=> n > 1e15", "has a move", Convention::misere},
+      {"state n >= 0\nmove -> n - 1", "g == (n - 1) % -2 + 1 + (n > 1e15 ? n % -2 : 0)", ""}};
+  for (const Trap& trap : traps) {
+    Rig rig(trap.convention);
+    rig.context.threads = 1;
+    const conjecture::Proof proof =
+        conjecture::prove(rig.script(trap.rules), {trap.claim, {}, "", runtime::Seconds(3)}, rig.context);
+    CAPTURE(trap.rules, trap.claim, proof.reason);
+    CHECK(proof.verdict != Verdict::proved);
+    CHECK((proof.verdict == Verdict::refuted || has(proof.reason, trap.obligation)));
+  }
+}
+
+std::set<std::multiset<std::int64_t>> options_of(runtime::Game& game, std::int64_t heap) {
+  std::set<std::multiset<std::int64_t>> options;
+  detail::each_move(game.rules().moves(std::array{heap}), [&](const detail::MoveView& move) {
+    std::multiset<std::int64_t> heaps;
+    for (const runtime::Position& part : move.parts()) heaps.insert(part[0]);
+    heaps.erase(0);
+    options.insert(heaps);
+  });
+  return options;
+}
+
+TEST_CASE("each twin has the moves of its class") {
+  for (const char* name : {"divisor", "nim", "subtract:2,5", "allbut:2,3", "lasker", "grundys-game", "kayles",
+                           "octal:c.1a69", "octal:0.0"}) {
+    Rig rig;
+    Sweep sweep(rig.builtin(name), {"n=1..60"}, rig.context);
+    REQUIRE(sweep.next());
+    const auto rules =
+        sweep.type().symbolic ? std::optional(*sweep.type().symbolic) : conjecture::heap_twin(*sweep.game());
+    REQUIRE(rules);
+    runtime::Game twin(runtime::scripted_game("twin", rules.value_or(lang::RuleSet{}), rig.budget), {}, rig.context);
+    for (std::int64_t heap = 1; heap <= 60; ++heap) {
+      CAPTURE(name, heap);
+      REQUIRE(options_of(twin, heap) == options_of(*sweep.game(), heap));
+    }
+  }
+}
+
+TEST_CASE("counts agree with trying every position") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Dice dice(seed);
+    const Rig rig(seed % 4 == 0 ? Convention::misere : Convention::normal);
+    const GameType type = rig.builtin(dice.pick({"kayles", "nim", "divisor", "subtract:2,3"}));
+    const int last = dice.between(1, 6);
+    const conjecture::CountRequest request{3, dice.one_in(2), dice.pick<lang::Int>({1, 4, 6, 7, 1000})};
+    Sweep triples(type,
+                  {fmt::format("a=1..{}", last), fmt::format("b={}..{}", request.unordered ? "a" : "1", last),
+                   fmt::format("n=0 * a + {}..{}", request.unordered ? "b" : "0 * b + 1", last)},
+                  rig.context);
+    std::array<lang::Int, 2> by_outcome{};
+    while (triples.next()) {
+      std::vector<runtime::Term> terms;
+      for (const lang::Value& heap : triples.shown_values()) terms.push_back({triples.game(), {heap.number}});
+      ++by_outcome.at(static_cast<std::size_t>(runtime::Match(terms, false).assess(false).outcome));
+    }
+    Sweep heaps(type, {fmt::format("n=1..{}", last)}, rig.context);
+    const conjecture::Counts counts = count_positions(heaps, request);
+    CAPTURE(seed);
+    CHECK(counts.loss == std::to_string(by_outcome[0] % request.modulus.value_or(1)));
+    CHECK(counts.win == std::to_string(by_outcome[1] % request.modulus.value_or(1)));
+  }
+}
+
+}  // namespace
+}  // namespace grundy::tests
