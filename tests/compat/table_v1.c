@@ -49,7 +49,7 @@ const grundy_table* grundy_plugin(void) {
   static const grundy_type parameters = {"", GRUNDY_STRUCT, 1, &k, 0, 0, NULL};
   static const grundy_type number = {"", GRUNDY_INTEGER, 0, NULL, 0, INT64_MAX, NULL};
   static const grundy_table table = {.version = 1,
-                                     .size = 88,
+                                     .size = 96,
                                      .name = "take",
                                      .summary = "Take 1 to k counters",
                                      .parameters = &parameters,
