@@ -38,7 +38,9 @@ add_library(grundy-flags INTERFACE)
 target_include_directories(grundy-flags INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(grundy-flags INTERFACE -Wall -Wextra -Wpedantic $<$<BOOL:${GRUNDY_WERROR}>:-Werror>
   # These analyses of GCC give false alarms inside the standard library's own inlined code.
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>"
+  # Clang reports libstdc++ 12's own use of a deprecated function in stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(grundy-flags INTERFACE grundy::grundy fmt::fmt Threads::Threads)
 
 function(grundy_layer name)

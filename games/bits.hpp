@@ -1,6 +1,7 @@
 // Sets of cells or vertices. `Bits<1>` compiles to one machine word.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -21,7 +22,7 @@ struct Bits {
   template <std::size_t Size>
   static Bits from(const std::array<std::uint64_t, Size>& other) {
     Bits bits;
-    for (std::size_t i = 0; i < Words && i < Size; ++i) bits.words[i] = other[i];
+    for (std::size_t i = 0; i < std::min(Words, Size); ++i) bits.words[i] = other[i];
     return bits;
   }
 

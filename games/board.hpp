@@ -16,11 +16,13 @@ struct Board {
   Board(std::optional<int> given_rows, std::optional<int> given_cols, const std::optional<std::string>& text,
         std::int64_t max_cells);
 
-  bool is_free(int row, int col) const { return cells[static_cast<std::size_t>(row * (cols + 1) + col)] == '.'; }
+  bool is_free(int row, int col) const {
+    return cells[static_cast<std::size_t>(std::int64_t{row} * (cols + 1) + col)] == '.';
+  }
 
   /// The rows joined by '/'. `free` takes a row and a column from 0.
   template <class Free>
-  std::string draw(Free free) const {
+  std::string draw(const Free& free) const {
     std::string text;
     for (int row = 0; row < rows; ++row) {
       if (row > 0) text += '/';

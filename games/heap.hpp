@@ -30,7 +30,7 @@ struct Heap {
       std::erase(word, ' ');
       const auto [end, problem] = std::from_chars(word.data(), word.data() + word.size(), takes.emplace_back());
       if (problem != std::errc() || end != word.data() + word.size() || takes.back() < 1) {
-        throw Error("'" + word + "' is not a number of counters from 1 to 2^63 - 1; write " + example);
+        throw Error("'" + word.append("' is not a number of counters from 1 to 2^63 - 1; write ").append(example));
       }
     }
     std::sort(takes.begin(), takes.end());

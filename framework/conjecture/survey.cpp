@@ -32,7 +32,7 @@ void Survey::plan_batches() {
   if (!batches_) return;
   // Where no formula asks for g, any positive value stands for a win.
   const std::size_t outer = sweep_->scope().mark();
-  const Expr value = sweep_->scope().declare("g");
+  Expr value = sweep_->scope().declare("g");
   sweep_->scope().forget(outer);
   const auto with_variable = [&](const Expr& formula) -> Expr {
     if (!formula) return nullptr;
@@ -78,7 +78,8 @@ bool Survey::run_game(Tally& tally, const Report& report) {
 
 bool Survey::visit(Tally& tally, const Report& report) {
   // Every position at first, when each may be slow, and then now and again.
-  if (++visited_ < 1024 || visited_ % 1024 == 0) {
+  ++visited_;
+  if (visited_ < 1024 || visited_ % 1024 == 0) {
     sweep_->context().budget->report(
         fmt::format("{} positions done, now at {}", visited_ - 1, sweep_->show_bindings()));
   }

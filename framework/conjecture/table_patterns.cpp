@@ -55,7 +55,7 @@ Expr periodic_part(const std::map<Int, Int>& function, Int start, Int period, In
     const Int trend = saltus == period ? entry->first : (entry->first - place) / period * saltus;
     table[static_cast<std::size_t>(place)] = entry->second - trend;
   }
-  const Expr repeating = lookup(table, make(Op::modulo, {n, number(period)}), truth_valued);
+  Expr repeating = lookup(table, make(Op::modulo, {n, number(period)}), truth_valued);
   if (saltus == 0) return repeating;
   Expr trend = period == 1 || saltus == period ? n : make(Op::divide, {n, number(period)});
   if (saltus != period && saltus != 1) trend = make(Op::multiply, {trend, number(saltus)});

@@ -145,6 +145,7 @@ Expr Scope::resolve_name(const Node& parsed) const {
     fail(parsed.place, fmt::format("{0} is a function; write {0}(...)", parsed.name));
   }
   std::vector<std::string> known;
+  known.reserve(visible_.size() + questions_.size());
   for (const auto& [name, value] : visible_) known.push_back(name);
   for (const auto& [name, question] : questions_) known.push_back(name);
   std::string mend = known.empty() ? "" : fmt::format("; the names here are {}", fmt::join(known, ", "));

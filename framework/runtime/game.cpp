@@ -5,6 +5,7 @@
 #include "runtime/fields.hpp"
 #include "runtime/heap_engine.hpp"
 #include "runtime/loopy_engine.hpp"
+#include "runtime/misere_heap_engine.hpp"
 #include "runtime/search_engine.hpp"
 #include "runtime/subset_engine.hpp"
 
@@ -41,12 +42,15 @@ Game::Game(GameType type, Words parameters, const Context& context)
 
 void Game::choose_engine() {
   const bool plain_rules = !rules_.scores() && !rules_.loopy();
-  const bool by_nimbers = plain_rules && !context_.misere() && table().ending == nullptr;
+  const bool ends_in_losses = plain_rules && table().ending == nullptr;
+  const bool by_nimbers = ends_in_losses && !context_.misere();
   if (by_nimbers && table().heap_rules != nullptr) {
     engine_ = std::make_unique<HeapEngine>(rules_, type_.full_name(), context_);
   } else if (!context_.checkpoint.empty()) {
     throw Error(fmt::format("--checkpoint stores the values of a take-and-break game in normal play, which {}{} is not",
                             context_.misere() ? "misère " : "", type_.name));
+  } else if (ends_in_losses && table().heap_rules != nullptr) {
+    engine_ = misere_heap_engine(rules_);
   } else if (rules_.loopy()) {
     engine_ = loopy_engine(rules_, context_);
   } else if (plain_rules && table().items != nullptr && !rules_.splits()) {

@@ -139,7 +139,8 @@ void MoveGenerator::emit_batch(std::size_t slot, std::size_t size, bool all_lega
   if (size == 0) return;
   const std::size_t width = rules_->fields.size();
   if (flat_ && !named_ && width == 1) {
-    if ((emitted_ += size) > detail::max_moves) detail::too_many_moves();
+    emitted_ += size;
+    if (emitted_ > detail::max_moves) detail::too_many_moves();
     batch_.evaluate(*line_->parts[0][0], bound, size, out_->claim(size));
     return;
   }

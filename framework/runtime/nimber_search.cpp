@@ -203,7 +203,8 @@ bool NimberSearch::try_option(Frame& frame, Option& option, Nimber value, std::s
 /// Now and then: is there a reason to stop, or to give up a line that another thread has settled?
 void NimberSearch::look_up(std::size_t depth) {
   rules_.budget().poll();
-  if (shared_->table.wants_to_grow(shared_->entries += std::exchange(fresh_entries_, 0))) shared_->pause = true;
+  shared_->entries += std::exchange(fresh_entries_, 0);
+  if (shared_->table.wants_to_grow(shared_->entries)) shared_->pause = true;
   if (shared_->pause || nodes_ >= pause_at_) throw Paused{};
   for (std::size_t above = 0; above < depth; ++above) {
     const Facts facts = shared_->table.find(frames_[above].key);

@@ -28,6 +28,7 @@ class Solve(Case):
         heaps = " ".join(str(part["n"]) for part in reply["winning_moves"][-1]["to"])
         self.assertEqual(self.json(f"solve kayles {heaps}")["grundy"], 0)
         self.assertTrue(self.json("solve subtract:1,2,3 n='1e18 + 1'")["all_winning_moves"])
+        self.assertEqual(self.json("solve subtract:1,2,3 n=1e18 --misere")["winning_moves"][0]["move"], 3)
 
     def test_published_boards(self):
         # Cram from Beling's impartial-games; Node Kayles from OEIS A316632 and A344227.

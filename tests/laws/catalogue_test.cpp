@@ -23,6 +23,7 @@ const std::vector<Laws>& all_laws() {
       {"subtract:factorials", {"n=0..1200"}},
       {"allbut:2,3,7", {"n=0..100"}},
       {"octal:4.9f3", {"n=0..40"}, {"n=0..11"}},
+      {"octal:0.1203", {"n=0..300"}},
       {"grundys-game", {"n=0..300"}, {"n=0..20"}},
       {"lasker", {"n=0..100"}, {"n=0..10"}},
       {"cram", {"rows=1..3", "cols=1..4"}},

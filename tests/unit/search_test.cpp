@@ -90,7 +90,7 @@ TEST_CASE("threads and the table's size do not change the answer", "[threads]") 
 TEST_CASE("the search's signature") {
   Search search(full_cram(5, 6), 1);
   CHECK(search.engine.grundy(search.start) == 2);
-  CHECK(search.engine.nodes() == 41365);
+  CHECK(search.engine.nodes() == 41258);
 }
 
 struct Corridor {

@@ -141,7 +141,7 @@ class Adapter {
   }
 
   template <class Range, class Visit>
-  static void each_move(Range range, Visit visit) {
+  static void each_move(Range&& range, Visit visit) {
     if constexpr (is_sized<Range>) checked_size(range);
     std::size_t count = 0;
     for (const Move& move : range) {
