@@ -22,7 +22,10 @@ class DivisorWindow {
   }
 
  private:
-  static constexpr std::uint32_t width = 8160;  // in the L2 cache, and rows do not share its sets
+  static constexpr std::uint32_t width = 8192;    // the lists of one window stay in the L2 cache
+  static constexpr std::size_t row = width + 96;  // so that rows do not share cache sets
+  static constexpr std::uint32_t stretch = 1024;
+  static constexpr std::uint32_t small_divisor = 64;
   static constexpr std::uint64_t sieve_limit = (std::uint64_t{1} << 32) - width;
   static constexpr int misses_to_sieve = 64;
 
@@ -37,30 +40,40 @@ class DivisorWindow {
     first_ = first;
     misses_ = 0;
     counts_.assign(width, 0);
+    // Small divisors make most of the entries, so they go a stretch at a time that fits the L1 cache.
+    for (std::uint32_t begin = 0; begin < width; begin += stretch) {
+      for (std::uint32_t d = 1; d < small_divisor; ++d) add_multiples(d, begin, begin + stretch);
+    }
+    for (std::uint32_t d = small_divisor; std::uint64_t{d} * d < first_ + width; ++d) add_multiples(d, 0, width);
+  }
+
+  void add_multiples(std::uint32_t d, std::uint32_t begin, std::uint32_t end) {
+    const auto least = static_cast<std::uint32_t>(first_) + begin;
+    const std::uint32_t cofactor = std::max(d, least / d + (least % d == 0 ? 0 : 1));
     std::uint16_t* const counts = counts_.data();
-    for (std::uint32_t d = 1; std::uint64_t{d} * d < std::uint64_t{first} + width; ++d) {
-      const std::uint32_t cofactor = std::max(d, first / d + (first % d == 0 ? 0 : 1));
-      for (std::size_t offset = std::size_t{d} * cofactor - first; offset < width; offset += d) {
-        const std::size_t place = std::size_t{counts[offset]++} * width + offset;
-        if (place >= small_.size()) [[unlikely]] {
-          small_.resize(small_.size() + width);
-        }
-        small_[place] = static_cast<std::uint16_t>(d);
+    std::uint16_t* small = small_.data();
+    std::size_t size = small_.size();
+    for (std::size_t offset = std::size_t{d} * cofactor - first_; offset < end; offset += d) {
+      const std::size_t place = std::size_t{counts[offset]++} * row + offset;
+      if (place >= size) [[unlikely]] {
+        small_.resize(size += row);
+        small = small_.data();
       }
+      small[place] = static_cast<std::uint16_t>(d);
     }
   }
 
   Divisors from_window(std::uint32_t n) const {
     const std::size_t count = counts_[n - first_];
     const std::uint16_t* const column = &small_[n - first_];
-    const std::uint32_t middle = column[(count - 1) * width];
+    const std::uint32_t middle = column[(count - 1) * row];
     Divisors all = Divisors::unfilled(2 * count - (middle * middle == n ? 1 : 0));
     std::int64_t* const front = all.begin();
     std::int64_t* const back = all.end() - 1;
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t d = column[i * width];
+      const std::uint32_t d = column[i * row];
       front[i] = d;
-      *(back - i) = n / d;
+      *(back - i) = static_cast<std::int64_t>(static_cast<double>(n) / d);  // exact, and quicker than in integers
     }
     return all;
   }

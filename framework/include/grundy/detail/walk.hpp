@@ -60,7 +60,8 @@ class Walk {
   std::int64_t margin(Words state) { return to_margin(solve(state)); }
 
  private:
-  using Cell = std::uint64_t;  // 0 while unsolved
+  using Cell = std::uint64_t;                      // 0 while unsolved
+  static constexpr std::size_t sweep_ahead = 128;  // later heaps tend to have options a little further on
   static constexpr Cell no_nimber = 1;
   static constexpr Cell first_nimber = 2;
   static Cell cell_of(Outcome outcome) { return static_cast<Cell>(outcome) + 1; }
@@ -189,6 +190,7 @@ class Walk {
       for (const std::int64_t option : options) {
         if (static_cast<std::size_t>(option) >= size) return std::uint64_t{1};
         found |= std::uint64_t{1} << cells[option];
+        __builtin_prefetch(cells + std::min(static_cast<std::size_t>(option) + sweep_ahead, size));
       }
       return found;
     });
