@@ -5,6 +5,6 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const std::string parser = grundy::runtime::environment("GRUNDY_PARSER");
-  grundy::tests::feed(parser, {bytes, size});
+  grundy::tests::feed(parser, {bytes, size}, grundy::runtime::Seconds(0.02));
   return 0;
 }

@@ -6,7 +6,6 @@
 #include "conjecture/survey.hpp"
 #include "games/catalogue.hpp"
 #include "games/graph.hpp"
-#include "runtime/deadline.hpp"
 #include "runtime/scripted_game.hpp"
 
 namespace grundy::tests {
@@ -87,8 +86,7 @@ void dispatch(std::string_view parser, const std::string& text, Context context)
 
 }  // namespace
 
-bool feed(std::string_view parser, std::string_view bytes) {
-  constexpr runtime::Seconds patience{0.02};  // a valid input may well ask for endless work
+bool feed(std::string_view parser, std::string_view bytes, runtime::Seconds patience) {
   runtime::Budget budget(1 << 22);
   const runtime::Deadline deadline({.budget = &budget}, patience);
   try {

@@ -15,8 +15,9 @@ TEST_CASE("the fuzzers' inputs are accepted, or refused if their name starts wit
     std::ostringstream bytes;
     bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
     CAPTURE(entry.path().string());
-    CHECK(feed(entry.path().parent_path().filename().string(), bytes.str()) !=
-          entry.path().filename().string().starts_with("bad"));
+    const bool bad = entry.path().filename().string().starts_with("bad");
+    const runtime::Seconds patience(bad ? 60 : 0.1);  // a refusal must not lose a race with the clock
+    CHECK(feed(entry.path().parent_path().filename().string(), bytes.str(), patience) != bad);
     ++replayed;
   }
   CHECK(replayed > 20);
