@@ -35,7 +35,8 @@ class Docs(Case):
 
     def test_links(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!http)([\w./-]+)", page.read_text()):
+            prose = re.sub(r"(`+).*?\1", "", page.read_text(), flags=re.S)
+            for target in re.findall(r"\]\((?!http)([\w./-]+)", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
 
     def test_every_flag_is_in_the_manual(self):
