@@ -56,6 +56,7 @@ class Table {
   /// Empty if a row lacks that kind of result.
   std::optional<Observations> observations(bool of_wins) const {
     Observations data{.variables = {},
+                      .fields = fields_,
                       .points = points_,
                       .results = {},
                       .fitted = fitted(),
@@ -82,6 +83,7 @@ class Table {
       throw Error(fmt::format("'guess' needs 1 to {} swept names, such as n=0..500", max_names));
     for (const Binding* binding : names) {
       if (sweep.state_fields().size() == 1 && sweep.state_fields()[0].name == binding->name) heap_ = names_.size();
+      fields_ = sweep.is_parameter(binding->name) ? 0 : fields_ + 1;
       names_.push_back(binding->name);
     }
     plan_proof(sweep, names);
@@ -127,6 +129,7 @@ class Table {
 
   bool with_values_;
   std::vector<std::string> names_;
+  std::size_t fields_ = 0;
   std::optional<std::size_t> heap_;
   std::vector<Point> points_;
   std::vector<Assessment> assessments_;
@@ -154,15 +157,25 @@ Pattern label(const Candidate& found, const std::string& subject, ProofRequest r
 }
 
 /// The first formula that can be proved, or else the first.
-std::optional<Pattern> choose(const std::vector<Candidate>& formulas, const std::string& subject, const Table& table,
-                              const GameType& type, const Context& context) {
+std::optional<Pattern> choose(const std::vector<Candidate>& formulas, const std::string& subject,
+                              const ProofRequest& request, const GameType& type, const Context& context) {
   std::optional<Pattern> chosen;
   for (const Candidate& found : formulas) {
-    Pattern pattern = label(found, subject, table.proof_request(), type, context);
+    Pattern pattern = label(found, subject, request, type, context);
     if (pattern.proved) return pattern;
     if (!chosen) chosen = std::move(pattern);
   }
   return chosen;
+}
+
+/// From a formula for the value, a candidate for the outcome. A recurrence becomes one in `win`.
+Expr is_not_zero(const Expr& value) {
+  if (value->op == Op::ask) return recurrence(true, value->args[0]);
+  if (value->op == Op::number) return lang::number(value->value != 0 ? 1 : 0);
+  if (value->op == Op::choose)
+    return cases(value->args[0], is_not_zero(value->args[1]), is_not_zero(value->args[2]), true);
+  if (value->op == Op::bit_xor) return lang::make(Op::not_equal, value->args);
+  return lang::make(Op::not_equal, {value, lang::number(0)});
 }
 
 }  // namespace
@@ -174,19 +187,22 @@ Guess guess(const GameType& type, const std::vector<std::string>& bindings, cons
                .fitted = table.fitted(),
                .tested = table.swept_rows() - table.fitted(),
                .beyond = table.rows() - table.swept_rows()};
+  ProofRequest request = table.proof_request();
+  std::vector<std::string>& stronger = request.stronger.emplace();
   std::vector<Candidate> from_values;
   if (const std::optional<Observations> values = table.observations(false)) {
     context.budget->report("looking for a formula for g");
     const std::vector<Candidate> found = fit_formulas(*values, {}, *context.budget);
-    result.grundy = choose(found, "g ==", table, type, context);
+    result.grundy = choose(found, "g ==", request, type, context);
+    if (result.grundy && result.grundy->proved) stronger.push_back("g == (" + result.grundy->formula + ")");
     for (const auto& [formula, cost] : found) {
-      if (!asks_anything(*formula))
-        from_values.push_back({lang::make(Op::not_equal, {formula, lang::number(0)}), cost + 2});
+      const Expr wins = is_not_zero(formula);
+      if (!asks(*wins, Question::g)) from_values.push_back({wins, cost + 2});
     }
   }
   if (const std::optional<Observations> wins = table.observations(true)) {
     context.budget->report("looking for a formula for the outcome");
-    result.win = choose(fit_formulas(*wins, from_values, *context.budget), "win <=>", table, type, context);
+    result.win = choose(fit_formulas(*wins, from_values, *context.budget), "win <=>", request, type, context);
   }
   return result;
 }

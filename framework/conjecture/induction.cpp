@@ -40,6 +40,7 @@ class Induction {
       throw Unsupported{"a game that splits, except for claims g == F in normal play"};
     const std::vector<Expr> sides =
         value ? std::vector{value} : std::vector{statement_->demands(Result::win), statement_->demands(Result::loss)};
+    if (statement_->corollary) show_corollary();
     show_domain();
     show_defined(sides);
     show_termination();
@@ -73,6 +74,13 @@ class Induction {
     Expr any = number(0);
     for (const Branch& branch : branches_) any = either(any, both(branch.possible, property(branch)));
     return any;
+  }
+
+  void show_corollary() {
+    const Expr& corollary = statement_->corollary;
+    require("the claim follows from the stronger one", negation(both(defined(corollary), corollary)));
+    say(fmt::format("By arithmetic it follows from a stronger claim, which the rest proves: {}.",
+                    to_string(*statement_->claim)));
   }
 
   void show_domain() {

@@ -33,6 +33,11 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
      {},
      "a >= 1 => ilog2(a) >= 0 and 2 ** ilog2(a) <= a < 2 * 2 ** ilog2(a)",
      Scope::defining},
+    {"the least prime factor",
+     Op::spf,
+     {},
+     "a >= 2 => 2 <= spf(a) <= a and isprime(spf(a)) and a % spf(a) == 0",
+     Scope::defining},
     {"small factors",
      Op::multiply,
      {},
@@ -48,8 +53,8 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
      "b >= 0 => (a >= 1 => a * b >= b) and (a >= 2 => a * b >= 2 * b) and (a >= 3 => a * b >= 3 * b)"},
     {"congruence of a product", Op::multiply, {}, "a % m == r => (a * b - r * b) % m == 0", Scope::modular},
     {"order of products", Op::multiply, Op::multiply,
-     "(a == c => (b == d => a * b == c * d) and (d == b + 1 => c * d == a * b + a) and (a >= 0 and b < d => a * b + a "
-     "<= c * d)) and "
+     "(a == c => (b == d => a * b == c * d) and (d == b + 1 => c * d == a * b + a) and "
+     "(a >= 0 and d > b + 1 => c * d >= a * b + 2 * a)) and "
      "(0 <= a <= c and 0 <= b <= d => a * b <= c * d)"},
     {"ctz of a product",
      Op::multiply,
@@ -69,7 +74,8 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
      {},
      "a == 2 and b >= 0 => a ** b > b and ispow2(a ** b) and ctz(a ** b) == b and (b == 0 ? a ** b == 1 : a ** b % 2 "
      "== 0)"},
-    {"order of powers of two", Op::power, Op::power, "a == 2 and c == 2 and 0 <= b < d => 2 * a ** b <= c ** d"},
+    {"order of powers of two", Op::power, Op::power,
+     "a == 2 and c == 2 and 0 <= b < d => (d == b + 1 ? 2 * a ** b == c ** d : 4 * a ** b <= c ** d)"},
     {"powers of two that divide", Op::ctz, Op::power,
      "a != 0 and c == 2 and 0 <= d <= ctz(a) => a % c ** d == 0 and (d < ctz(a) => 2 * c ** d <= abs(a))"},
     {"small powers of two",
@@ -89,6 +95,7 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
      "(a xor b == 0 <=> a == b) and (a == 0 => a xor b == b) and ((a xor b) - a - b) % 2 == 0 and (a xor b) xor b == a "
      "and "
      "(a >= 0 and b >= 0 => a - b <= a xor b <= a + b)"},
+    {"the second bit of an xor", Op::bit_xor, {}, "((a xor b) / 2 - a / 2 - b / 2) % 2 == 0"},
     {"xor cancels", Op::bit_xor, Op::bit_xor, "a == c => (a xor b == c xor d <=> b == d)"},
     {"a smaller xor", Op::bit_xor, Op::bit_xor, "a >= 0 and b >= 0 and 0 <= c < a xor b => c xor a < b or c xor b < a"},
     {"gcd",
@@ -101,6 +108,17 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
      {},
      "(a <= 10 => (isprime(a) <=> a in [2, 3, 5, 7])) and (a > 10 and isprime(a) => a % 2 != 0 and a % 3 != 0 and a % "
      "5 != 0)"},
+    {"the number of prime factors",
+     Op::bigomega,
+     {},
+     "a >= 1 => (a == 1 ? bigomega(a) == 0 : isprime(a) ? bigomega(a) == 1 : bigomega(a) >= 2)"},
+    {"prime factors of a product",
+     Op::multiply,
+     {},
+     "a >= 1 and b >= 1 => bigomega(a * b) == bigomega(a) + bigomega(b) and (a > 1 => bigomega(a) >= 1) and "
+     "(isprime(a) => bigomega(a) == 1)",
+     Scope::plain,
+     Op::bigomega},
     {"small squares",
      Op::issquare,
      {},

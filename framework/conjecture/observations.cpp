@@ -5,11 +5,11 @@
 #include <random>
 #include <set>
 
+#include "conjecture/questions.hpp"
+
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::Int;
 using lang::make;
 using lang::number;
 using lang::Op;
@@ -91,6 +91,13 @@ Expr with_exceptions(const Observations& data, Expr formula, const std::vector<s
 }
 
 }  // namespace
+
+Expr recurrence(bool truth_valued, const Expr& heap) {
+  return make({.op = Op::ask,
+               .args = {heap},
+               .value = static_cast<Int>(truth_valued ? Question::win : Question::g),
+               .name = truth_valued ? "win" : "g"});
+}
 
 std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<Candidate>& known,
                                     const detail::Budget& budget) {

@@ -13,6 +13,7 @@ struct Observations {
   using Point = std::vector<lang::Int>;
 
   std::vector<lang::Expr> variables;  // the swept names, in slots 0, 1, ...
+  std::size_t fields = 0;             // so many of them, at the end, are fields of the state
   std::vector<Point> points;
   std::vector<lang::Int> results;  // a Grundy value, or whether the mover wins
   std::size_t fitted = 0;          // the search sees only so many rows; the rest test what it finds
@@ -49,6 +50,8 @@ void propose_tables(const Observations& data, std::vector<Candidate>& candidates
 void propose_terms(const Observations& data, const std::vector<std::size_t>& sample, const detail::Budget& budget,
                    std::vector<Candidate>& candidates);
 
+/// `win(heap)` or `g(heap)`.
+lang::Expr recurrence(bool truth_valued, const lang::Expr& heap);
 /// `condition ? yes : no`, as `and` or `or` where a side is a plain truth value.
 lang::Expr cases(const lang::Expr& condition, const lang::Expr& yes, const lang::Expr& no, bool truth_valued);
 

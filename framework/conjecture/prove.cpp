@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "conjecture/hypotheses.hpp"
 #include "conjecture/induction.hpp"
 #include "conjecture/linear_form.hpp"
 #include "conjecture/period.hpp"
@@ -93,6 +94,13 @@ class Prover {
   std::vector<std::string> bindings(const Point& point) const {
     return bindings([&](std::size_t i) { return std::to_string(point[i]); });
   }
+  /// A sweep of about so many positions near the origin.
+  std::vector<std::string> box(double positions) const {
+    const double side =
+        std::pow(positions, 1 / (static_cast<double>(unknowns_.size()) - 0.5 * static_cast<double>(symbolic_)));
+    return bindings(
+        [&](std::size_t i) { return fmt::format("0..{:.0f}, -1, -2", i < symbolic_ ? std::sqrt(side) + 1 : side); });
+  }
 
   void read_parameters() {
     Probe probe(type_, bindings(Point(unknowns_.size())), request_, context_);
@@ -146,12 +154,7 @@ class Prover {
     context_.budget->report("looking for a counterexample");
     const runtime::Deadline deadline(context_, request_.effort * search_share);
     for (const double positions : {3e2, 3e3, 3e4}) {
-      const double side =
-          std::pow(positions, 1 / (static_cast<double>(unknowns_.size()) - 0.5 * static_cast<double>(symbolic_)));
-      const auto range = [&](std::size_t i) {
-        return fmt::format("0..{:.0f}, -1, -2", i < symbolic_ ? std::sqrt(side) + 1 : side);
-      };
-      if (proof_.verdict != Verdict::refuted) test_briefly(bindings(range), deadline);
+      if (proof_.verdict != Verdict::refuted) test_briefly(box(positions), deadline);
     }
   }
 
@@ -238,8 +241,36 @@ class Prover {
       if (open.suspect)
         test_briefly(bindings(*open.suspect), runtime::Deadline(context_, 2 * request_.effort * search_share));
     }
-    if (proof_.verdict == Verdict::unknown && !fault_.empty())
+    if (proof_.verdict != Verdict::unknown) return;
+    if (!fault_.empty()) {
       proof_.reason += "\nThe claim cannot be evaluated everywhere; restrict it with --assume. " + fault_;
+    } else if (!examples_.empty() && !rules_->loopy) {
+      use_stronger_claim(*rules_, solver);
+    }
+  }
+
+  /// If this fails too, the reason stays that of the claim itself.
+  void use_stronger_claim(const lang::RuleSet& rules, const SmtSolver& solver) {
+    constexpr double fitted_positions = 1e3;
+    Hypotheses found{request_.stronger.value_or(std::vector<std::string>{}), examples_};
+    if (!request_.stronger) {
+      found = guess_hypotheses(type_, box(fitted_positions), Statement(rules, fixed_, request_.claim, request_.assume),
+                               context_, request_.effort);
+    }
+    for (const std::string& stronger : found.claims) {
+      try {
+        Proof proof;
+        prove_by_induction(Statement(rules, fixed_, request_.claim, request_.assume, stronger), found.examples, solver,
+                           context_, proof);
+        proof_ = std::move(proof);
+        proof_.verdict = Verdict::proved;
+        return;
+      } catch (const Unsupported&) {
+        continue;
+      } catch (const LeftOpen&) {
+        continue;
+      }
+    }
   }
 
   GameType type_;

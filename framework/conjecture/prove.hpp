@@ -11,6 +11,8 @@ struct ProofRequest {
   std::vector<std::string> bindings;  // of parameters; one that is left out is symbolic
   std::string assume;
   runtime::Seconds effort{10};  // for each obligation; the searches of tables take a share of it
+  /// Claims to go through if this one does not carry its own induction. If unset, they are guessed.
+  std::optional<std::vector<std::string>> stronger{};
 };
 
 struct Proof {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "conjecture/linear_form.hpp"
 #include "kernels/heap_moves.hpp"
 #include "runtime/heap_engine.hpp"
@@ -22,7 +24,7 @@ void conjuncts(const Expr& formula, std::vector<Expr>& parts) {
 }  // namespace
 
 Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Int>& fixed, const std::string& claim_text,
-                     const std::string& assume_text)
+                     const std::string& assume_text, const std::string& stronger)
     : rules(std::move(symbolic)) {
   std::vector<std::size_t> slots;
   std::vector<Expr> values;
@@ -67,6 +69,30 @@ Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Int>& f
   if (of_fields->op != Op::number) claim = lang::make(Op::implies, {of_fields, claim});
   domain = both(of_parameters, both(rules.bounds, rules.where));
   smaller = rules.scope.declare(rules.scope.find("v") ? "value" : "v");
+  if (!stronger.empty()) corollary = answered(std::exchange(claim, read(stronger)));
+}
+
+/// A question about what is no position becomes a division by zero, so that the result is undefined there too.
+Expr Statement::answered(const Expr& formula) const {
+  const Expr value = claimed_value();
+  const Expr wins = value ? lang::make(Op::not_equal, {value, lang::number(0)}) : demands(Result::win);
+  return lang::rewrite(formula, [&](const lang::Node& node) -> Expr {
+    if (node.op != Op::ask) return nullptr;
+    const Question question = question_of(node);
+    if (question > Question::draw || (question == Question::g && !value))
+      throw Unsupported{"this use of '" + node.name + "'"};
+    Expr answer = question == Question::g
+                      ? value
+                      : lang::make(Op::choose, {wins, lang::number(question == Question::win ? 1 : 0),
+                                                lang::number(question == Question::lose ? 1 : 0)});
+    if (node.args.empty()) return answer;
+    std::vector<Expr> position(node.args.size());
+    std::ranges::transform(node.args, position.begin(), [&](const Expr& field) { return answered(field); });
+    Expr is_position = rules.at(both(rules.bounds, rules.where), position);
+    for (const Expr& field : position) is_position = both(defined(field), is_position);
+    return lang::make(Op::choose, {is_position, rules.at(answer, position),
+                                   lang::make(Op::divide, {lang::number(1), lang::number(0)})});
+  });
 }
 
 Expr Statement::claimed_value() const {
@@ -90,8 +116,7 @@ Expr Statement::demands(Result outcome) const {
     }
     if (node.op != Op::ask) return nullptr;
     if (!node.args.empty() || question_of(node) == Question::g || question_of(node) > Question::draw) {
-      throw Unsupported{"this use of '" + node.name +
-                        "'; it proves claims of the form g == F, and claims about win and lose"};
+      throw Unsupported{"this use of '" + node.name + "' unless it follows from some g == F or win <=> F"};
     }
     if (question_of(node) == Question::draw) return lang::number(0);
     return lang::number(question_of(node) == Question::win ? wins : 1 - wins);

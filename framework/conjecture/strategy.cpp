@@ -28,19 +28,46 @@ std::vector<TermBank::Wrapper> move_wrappers() {
   };
   return {TermBank::with_constant(Op::add, 1),
           TermBank::with_constant(Op::subtract, 1),
+          TermBank::with_constant(Op::multiply, 2),
           TermBank::with_constant(Op::divide, 2),
+          TermBank::with_constant(Op::divide, 3),
+          TermBank::function(Op::spf, 1),
           {two_to, [](Int value, std::size_t /*row*/) { return lang::apply(Op::power, 2, value); }, 1},
           {[=](const Expr& value) { return two_to(make(Op::ilog2, {value})); }, highest_bit, 1}};
 }
 
+void add_summands(const Expr& formula, std::vector<Expr>& summands) {
+  if (formula->op != Op::bit_xor) summands.push_back(formula);
+  for (std::size_t side = 0; formula->op == Op::bit_xor && side < 2; ++side)
+    add_summands(formula->args[side], summands);
+}
+
+/// As in Nim: how far each summand of an xor or an equation is from making the total 0, or `smaller`.
+void add_balances(const lang::Node& pair, const Expr& smaller, std::vector<Expr>& terms) {
+  std::vector<Expr> summands;
+  for (const Expr& side : pair.args) add_summands(side, summands);
+  std::erase_if(summands, [](const Expr& summand) { return summand->op == Op::number || asks_anything(*summand); });
+  for (std::size_t lowered = 0; summands.size() > 1 && lowered < std::min(summands.size(), max_picks); ++lowered) {
+    Expr rest;
+    for (std::size_t i = 0; i < summands.size(); ++i) {
+      if (i != lowered) rest = rest ? make(Op::bit_xor, {rest, summands[i]}) : summands[i];
+    }
+    for (const Expr& left : {rest, make(Op::bit_xor, {smaller, rest})})
+      terms.push_back(make(Op::subtract, {summands[lowered], left}));
+  }
+}
+
 /// The arithmetic inside a claim is what its strategy is most likely made of.
-void add_subterms(const Expr& formula, std::vector<Expr>& terms) {
+void add_subterms(const Expr& formula, const Expr& smaller, std::vector<Expr>& terms) {
+  if ((formula->op == Op::bit_xor || formula->op == Op::equal || formula->op == Op::not_equal) &&
+      formula->arg(0).depth == 0)
+    add_balances(*formula, smaller, terms);
   if (formula->op == Op::number || (formula->op >= Op::add && formula->op <= Op::bit_xor) ||
       (formula->op >= Op::abs && formula->op <= Op::floorphi)) {
     if (!asks_anything(*formula)) terms.push_back(formula);
   }
   if (formula->op == Op::list || formula->op == Op::comprehension) return;
-  for (const Expr& arg : formula->args) add_subterms(arg, terms);
+  for (const Expr& arg : formula->args) add_subterms(arg, smaller, terms);
 }
 
 }  // namespace
@@ -134,7 +161,7 @@ const std::vector<Branch>& Strategist::propose() {
 void Strategist::cover(std::vector<Point> open) {
   std::vector<Expr> leaves{number(0), number(1), number(2), number(3)};
   leaves.insert(leaves.end(), variables_.begin(), variables_.end());
-  add_subterms(statement_->claim, leaves);
+  add_subterms(statement_->claim, statement_->smaller, leaves);
   std::vector<TermBank::Term> seeds;
   for (const Expr& leaf : leaves) {
     TermBank::Term& seed = seeds.emplace_back(TermBank::Term{leaf, 1, {}});

@@ -2,11 +2,13 @@
 #include <unordered_map>
 
 #include "conjecture/case_splits.hpp"
-#include "conjecture/questions.hpp"
+#include "conjecture/term_pairs.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
+using lang::Expr;
+using lang::Int;
 using lang::make;
 using lang::number;
 using lang::Op;
@@ -96,6 +98,8 @@ class TermSearch {
     propose_case_splits(conditions_, data_->truth_valued ? truth_answers() : value_answers(), all_, data_->truth_valued,
                         *budget_, candidates);
     propose_one_step_further(candidates);
+    propose_pairs(bank_, wanted_, data_->truth_valued, candidates);
+    propose_nim_sums(bank_, *data_, candidates);
   }
 
  private:
@@ -105,13 +109,7 @@ class TermSearch {
     for (const Op op : {Op::ctz, Op::spf, Op::primepi, Op::bigomega, Op::floorphi, Op::isqrt, Op::ilog2, Op::popcount})
       all.push_back(TermBank::function(op, 2));
     if (data_->heap) {
-      const Question question = data_->truth_valued ? Question::win : Question::g;
-      all.push_back({[question](const Expr& heap) {
-                       return make({.op = Op::ask,
-                                    .args = {heap},
-                                    .value = static_cast<Int>(question),
-                                    .name = question == Question::g ? "g" : "win"});
-                     },
+      all.push_back({[this](const Expr& heap) { return recurrence(data_->truth_valued, heap); },
                      [this](Int heap, std::size_t row) { return data_->earlier(data_->points[(*sample_)[row]], heap); },
                      3});
     }

@@ -82,6 +82,38 @@ TEST_CASE("each obligation stops the false claim that only it can") {
   }
 }
 
+TEST_CASE("a weak claim is proved through a stronger one, and only if it follows", "[long]") {
+  const std::string takes = "state n >= 0\nmove x in 1..2 -> n - x";
+  const std::string splits = "state n >= 1\nmove x in 1..n - 1 -> parts(x, n - x)";
+  const std::vector<std::tuple<std::string, std::string, bool>> claims{
+      {takes, "n % 3 == 1 => win", true},
+      {takes, "n >= 3 => g(n - 3) == g", true},
+      {splits, "win <=> n % 2 == 0", true},
+      {takes, "n % 3 == 1 or n == 3e15 => win", false},
+      {takes, "not draw(n) and (n == 3e15 => draw)", false},
+      {takes, "g(1e15 - n) < 3", false},  // not always a position
+      // The table suggests g == n % 3, from which this would follow.
+      {takes + "\nmove if n == 3e15 -> 0", "n % 3 == 0 => lose", false}};
+  for (const auto& [rules, claim, holds] : claims) {
+    Rig rig;
+    conjecture::ProofRequest request{claim, {}, ""};
+    if (rules == takes && !holds) request.stronger = {"g == n % 3"};
+    const conjecture::Proof proof = conjecture::prove(rig.script(rules), request, rig.context);
+    CAPTURE(rules, claim, proof.reason);
+    CHECK((proof.verdict == Verdict::proved) == holds);
+  }
+}
+
+TEST_CASE("guess finds sums of heaps", "[long]") {
+  Rig rig;
+  const GameType type = rig.script(
+      "param k\nstate a >= 0, b >= 0\nmove x in 1..k -> (a - x, b)\nmove x in 1..b if x % 2 == 0 -> (a, b - x)");
+  const auto found = conjecture::guess(type, {"k=1..3", "a=0..12", "b=0..12"}, rig.context, false).win;
+  REQUIRE(found);
+  CHECK_FALSE(is_refuted(rig, type, "win <=> " + found.value_or(conjecture::Pattern{}).formula,
+                         {"k=1..9", "a=0..50", "b=0..50"}));
+}
+
 std::set<std::multiset<std::int64_t>> options_of(runtime::Game& game, std::int64_t heap) {
   std::set<std::multiset<std::int64_t>> options;
   detail::each_move(game.rules().moves(std::array{heap}), [&](const detail::MoveView& move) {
