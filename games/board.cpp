@@ -1,6 +1,6 @@
 #include "games/board.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/source.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -42,7 +42,7 @@ std::pair<double, std::string> leading_number(const std::string& text) {
 
 }  // namespace
 
-const Command& parse_arguments(std::vector<std::string> arguments, Request& request) {
+Command parse_arguments(std::vector<std::string> arguments, Request& request) {
   if (arguments.empty()) throw Error("a command is needed; 'grundy help' lists them, with examples");
   if (arguments[0] == "--help" || arguments[0] == "-h" || arguments[0] == "--version") {
     if (arguments[0] == "--version") request.words = {"version"};

@@ -5,7 +5,7 @@
 namespace grundy::cli {
 
 /// Fills the request's words and flags, and returns the command to run.
-const Command& parse_arguments(std::vector<std::string> arguments, Request& request);
+Command parse_arguments(std::vector<std::string> arguments, Request& request);
 
 /// --memory in bytes, or the default.
 std::size_t memory_limit(const Request& request);

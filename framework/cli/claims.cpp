@@ -1,5 +1,5 @@
 // The commands about claims: verify, prove and guess.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/console.hpp"
 #include "cli/positions.hpp"

@@ -1,6 +1,6 @@
 #include "cli/main.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
@@ -49,7 +49,7 @@ int main(int argc, char** argv, const runtime::Catalogue& catalogue, Cluster* cl
   };
   try {
     Request request{.words = {}, .flags = {}, .catalogue = &catalogue, .context = {}, .cluster = cluster};
-    const Command& command = parse_arguments({argv + 1, argv + argc}, request);
+    const Command command = parse_arguments({argv + 1, argv + argc}, request);
     return leads || command.distributes ? run(command, request) : answered;
   } catch (const Error& error) {
     constexpr std::array by_kind{bad_input, bad_input, undecided, interrupted};

@@ -1,5 +1,5 @@
 // Help, the man page and bash completion.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

@@ -1,6 +1,6 @@
 #include "cli/plot.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

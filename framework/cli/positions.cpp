@@ -1,6 +1,6 @@
 #include "cli/positions.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "conjecture/sweep.hpp"
 

@@ -1,5 +1,5 @@
 // The commands with one short answer: games, count and check.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

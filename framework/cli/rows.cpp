@@ -1,6 +1,6 @@
 #include "cli/rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/console.hpp"
 #include "cli/positions.hpp"

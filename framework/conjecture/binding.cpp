@@ -1,6 +1,6 @@
 #include "conjecture/binding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace grundy::conjecture {
 namespace {

@@ -1,6 +1,6 @@
 #include "conjecture/certificate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/file.hpp"
 

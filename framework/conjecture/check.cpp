@@ -1,6 +1,6 @@
 #include "conjecture/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -5,7 +5,7 @@
 // M times the number of masks keeps the final division exact for any modulus.
 #include "conjecture/count.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/multiprecision/cpp_int.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>

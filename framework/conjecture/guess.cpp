@@ -1,6 +1,6 @@
 #include "conjecture/guess.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

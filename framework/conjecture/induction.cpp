@@ -1,6 +1,6 @@
 #include "conjecture/induction.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "conjecture/linear_form.hpp"
 

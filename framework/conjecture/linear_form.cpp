@@ -1,6 +1,6 @@
 #include "conjecture/linear_form.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "conjecture/questions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/match.hpp"
 

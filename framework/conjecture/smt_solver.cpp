@@ -1,6 +1,6 @@
 #include "conjecture/smt_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

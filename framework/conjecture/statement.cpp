@@ -1,6 +1,6 @@
 #include "conjecture/statement.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

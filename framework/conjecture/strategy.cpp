@@ -1,6 +1,6 @@
 #include "conjecture/strategy.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bitset>
 #include <random>

@@ -1,6 +1,6 @@
 #include "conjecture/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace grundy::conjecture {
 

@@ -1,6 +1,6 @@
 #include "conjecture/sweep.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace grundy::conjecture {
 namespace {

@@ -1,6 +1,6 @@
 #include "lang/evaluator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <grundy/detail/divisors.hpp>
 

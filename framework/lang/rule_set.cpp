@@ -1,6 +1,6 @@
 #include "lang/rule_set.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

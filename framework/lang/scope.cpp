@@ -1,6 +1,6 @@
 #include "lang/scope.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "lang/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>

@@ -1,6 +1,6 @@
 #include "runtime/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace grundy::runtime {
 namespace {

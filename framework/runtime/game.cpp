@@ -1,6 +1,6 @@
 #include "runtime/game.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/fields.hpp"
 #include "runtime/heap_engine.hpp"

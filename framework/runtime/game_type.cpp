@@ -1,6 +1,6 @@
 #include "runtime/game_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "runtime/match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/loopy_engine.hpp"
 

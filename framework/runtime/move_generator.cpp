@@ -1,6 +1,6 @@
 #include "runtime/move_generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -3,7 +3,7 @@
 // only arrive by rename, runs at the same time cannot hurt one another.
 #include "runtime/plugin_compiler.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 

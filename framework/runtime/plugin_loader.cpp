@@ -1,7 +1,7 @@
 #include "runtime/plugin_loader.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -14,6 +14,8 @@ class Docs(Case):
         for page in PAGES:
             for command, shown in COMMAND.findall(page.read_text()):
                 with self.subTest(page=page.name, command=command):
+                    if "grundy-mpi" in command and not (BUILD / "bin/grundy-mpi").exists():
+                        self.skipTest("built without MPI")
                     process = self.start([command], program=("bash", "-c"))
                     out, err = process.communicate("")
                     if shown:
