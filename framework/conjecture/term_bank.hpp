@@ -33,7 +33,8 @@ class TermBank {
     return value && *value > -max_value && *value < max_value ? static_cast<Value>(*value) : undefined;
   }
   static Value combine(lang::Op op, Value a, Value b) {
-    return a == undefined || b == undefined ? undefined : narrowed(lang::apply(op, a, b));
+    lang::Int result = 0;
+    return a != undefined && b != undefined && lang::try_apply(op, a, b, result) ? narrowed(result) : undefined;
   }
   static bool commutes(lang::Op op) {
     return op != lang::Op::subtract && op != lang::Op::divide && op != lang::Op::modulo;

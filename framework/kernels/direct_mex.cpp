@@ -3,6 +3,13 @@
 #include "kernels/simd.hpp"
 
 namespace grundy::kernels {
+namespace {
+
+/// The bits whose number has no 32 in it, no 16, and so on.
+constexpr std::array<std::uint64_t, 6> lower_halves{0x00000000ffffffff, 0x0000ffff0000ffff, 0x00ff00ff00ff00ff,
+                                                    0x0f0f0f0f0f0f0f0f, 0x3333333333333333, 0x5555555555555555};
+
+}  // namespace
 
 Nimber DirectMex::value(const HeapMoves& moves, const detail::NarrowArray& g, std::size_t n, std::size_t bound) {
   marks_.grow_to(bound + 1);
@@ -18,14 +25,16 @@ Nimber DirectMex::mex(const HeapMoves& moves, const T* g, std::size_t n, std::si
     if (take >= n) break;
     marks_[g[n - take]] = n + 1;
   }
+  std::size_t word = SIZE_MAX;
+  std::uint64_t in_three = 0;
   const auto is_option = [&](std::size_t value) {
+    if (marks_[value] == n + 1) return true;
+    if (std::exchange(word, value / 64) != value / 64) in_three = triples(moves, g, n, word);
     const auto in_two = [&](std::size_t take) {
       auto wanted = static_cast<T>(value);
       return take < n && drop_split_values(g, {n - take, 1, moves.last_split(n - take)}, &wanted, 1) == 0;
     };
-    const auto in_three = [&](std::size_t take) { return take < n && has_triple(g, n - take, value); };
-    return marks_[value] == n + 1 || std::ranges::any_of(moves.two, in_two) ||
-           std::ranges::any_of(moves.three, in_three);
+    return ((in_three >> (value % 64)) & 1) != 0 || std::ranges::any_of(moves.two, in_two);
   };
   if (!moves.any_other_take) {
     std::size_t value = 0;
@@ -73,14 +82,25 @@ void DirectMex::record_pairs(const T* g, std::size_t n, std::size_t bound) {
   }
 }
 
+/// Which of the 64 values from 64 * `word` on are those of a split in three.
 template <class T>
-bool DirectMex::has_triple(const T* g, std::size_t total, std::size_t value) const {
-  for (std::size_t smallest = 1; 3 * smallest <= total; ++smallest) {
-    const std::size_t wanted = value ^ g[smallest];
-    const std::size_t word = pair_ends_[total - smallest] + wanted / 64;
-    if (word < pair_ends_[total - smallest + 1] && ((pairs_[word] >> (wanted % 64)) & 1) != 0) return true;
+std::uint64_t DirectMex::triples(const HeapMoves& moves, const T* g, std::size_t n, std::size_t word) const {
+  if (moves.three.empty()) return 0;
+  std::array<std::uint64_t, 64> by_shift{};  // heaps whose values end alike share one permutation
+  for (const std::size_t take : moves.three) {
+    for (std::size_t smallest = 1; take + 3 * smallest <= n; ++smallest) {
+      const std::size_t rest = n - take - smallest;
+      const std::size_t place = pair_ends_[rest] + (word ^ g[smallest] / 64);
+      if (place < pair_ends_[rest + 1]) by_shift[g[smallest] % 64] |= pairs_[place];
+    }
   }
-  return false;
+  std::size_t span = by_shift.size();
+  for (const std::uint64_t low : lower_halves) {
+    span /= 2;
+    for (std::size_t i = 0; i < span; ++i)
+      by_shift[i] |= (by_shift[i + span] & low) << span | (by_shift[i + span] >> span & low);
+  }
+  return by_shift[0];
 }
 
 }  // namespace grundy::kernels

@@ -2,7 +2,8 @@
 // scan does not take (unlimited takes, splits in three) and the heaps where the scan's guess fails.
 //
 // Unlimited takes are a count of how many smaller heaps have each value. A split in three is a heap beside
-// a split in two, so the values of the splits in two are kept for each total.
+// a split in two, so the values of the splits in two are kept for each total, as bits. Xor with the
+// third heap's value permutes those bits, 64 at a time.
 #pragma once
 
 #include <grundy/detail/buffer.hpp>
@@ -27,7 +28,7 @@ class DirectMex {
   template <class T>
   void record_pairs(const T* g, std::size_t n, std::size_t bound);
   template <class T>
-  bool has_triple(const T* g, std::size_t total, std::size_t value) const;
+  std::uint64_t triples(const HeapMoves& moves, const T* g, std::size_t n, std::size_t word) const;
 
   detail::Buffer<std::size_t> counts_;  // by value, over the first `counted_` heaps
   std::size_t counted_ = 0;

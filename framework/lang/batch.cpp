@@ -59,12 +59,12 @@ void Batch::combine(Op op, Operand a, Operand b, Int* out) {
   const auto run = [&, size = size_](auto left, auto right) {
     bool fine = true;
     for (std::size_t i = 0; i < size; ++i) {
-      const std::optional<Int> result = apply(Operator == Op::name ? op : Operator, left(i), right(i));
-      if (!result) [[unlikely]] {
+      Int result = 0;
+      if (!try_apply(Operator == Op::name ? op : Operator, left(i), right(i), result)) [[unlikely]] {
         fine = false;
         break;
       }
-      out[i] = *result;
+      out[i] = result;
     }
     faulted_ = faulted_ || !fine;
   };

@@ -26,10 +26,10 @@ namespace {
   fault(node, shown + " overflows 64 bits");
 }
 
-Int checked(const Node& node, Op op, Int a, Int b) {
-  const std::optional<Int> result = apply(op, a, b);
-  if (!result) fault(node, op, a, b);
-  return *result;
+[[gnu::always_inline]] inline Int checked(const Node& node, Op op, Int a, Int b) {
+  Int result = 0;
+  if (!try_apply(op, a, b, result)) fault(node, op, a, b);
+  return result;
 }
 
 Int checked_index(const Node& node, const List& list, Int index) {

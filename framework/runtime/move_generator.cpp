@@ -12,6 +12,22 @@ namespace {
 constexpr lang::Int worth_a_batch = 6;  // fewer values are quicker one at a time
 constexpr auto batch_size = static_cast<lang::Int>(lang::Batch::capacity);
 
+void put_in_order(lang::Int& low, lang::Int& high) {
+  const lang::Int least = std::min(low, high);
+  high ^= low ^ least;
+  low = least;
+}
+
+/// A sorting network for each group of symmetric fields: `order` gets the numbers of two fields.
+template <class Order>
+void sort_symmetric(const lang::RuleSet& rules, Order order) {
+  for (const std::vector<std::size_t>& group : rules.symmetric) {
+    for (std::size_t i = 1; i < group.size(); ++i) {
+      for (std::size_t j = i; j > 0; --j) order(group[j - 1], group[j]);
+    }
+  }
+}
+
 }  // namespace
 
 MoveGenerator::MoveGenerator(const lang::RuleSet& rules, const std::int64_t* parameters, const Budget& budget)
@@ -72,6 +88,11 @@ void MoveGenerator::count_tried(Int more) {
         Error::Kind::limit);
   }
   tried_ += more;
+}
+
+void MoveGenerator::count_emitted(std::size_t more) {
+  emitted_ += more;
+  if (emitted_ > detail::max_moves) detail::too_many_moves();
 }
 
 void MoveGenerator::bind(std::size_t variable) {
@@ -139,8 +160,7 @@ void MoveGenerator::emit_batch(std::size_t slot, std::size_t size, bool all_lega
   if (size == 0) return;
   const std::size_t width = rules_->fields.size();
   if (flat_ && !named_ && width == 1) {
-    emitted_ += size;
-    if (emitted_ > detail::max_moves) detail::too_many_moves();
+    count_emitted(size);
     batch_.evaluate(*line_->parts[0][0], bound, size, out_->claim(size));
     return;
   }
@@ -148,10 +168,28 @@ void MoveGenerator::emit_batch(std::size_t slot, std::size_t size, bool all_lega
   if (results_.size() < parts_.size()) results_.resize(parts_.size());
   for (std::size_t i = 0; i < parts_.size(); ++i)
     batch_.evaluate(*line_->parts[i / width][i % width], bound, size, results_[i].data());
+  if (flat_ && !named_) {
+    write_columns(size);
+    return;
+  }
   for (std::size_t lane = 0; lane < size; ++lane) {
     for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i] = results_[i][lane];
     evaluator_[slot] = values_[lane];
     write_record();
+  }
+}
+
+/// Bare options of one part, straight from the columns of their fields.
+void MoveGenerator::write_columns(std::size_t size) {
+  count_emitted(size);
+  sort_symmetric(*rules_, [&](std::size_t low, std::size_t high) {
+    for (std::size_t lane = 0; lane < size; ++lane) put_in_order(results_[low][lane], results_[high][lane]);
+  });
+  const std::size_t width = rules_->fields.size();
+  Int* const options = out_->claim(size * width);
+  for (std::size_t field = 0; field < width; ++field) {
+    const Int* const column = results_[field].data();
+    for (std::size_t lane = 0; lane < size; ++lane) options[lane * width + field] = column[lane];
   }
 }
 
@@ -174,7 +212,7 @@ void MoveGenerator::emit_one() {
 }
 
 void MoveGenerator::write_record() {
-  if (++emitted_ > detail::max_moves) detail::too_many_moves();
+  count_emitted(1);
   detail::Writer& out = *out_;
   const std::size_t width = rules_->fields.size();
   const bool bare = flat_ && !named_;
@@ -194,12 +232,7 @@ void MoveGenerator::write_record() {
 }
 
 void MoveGenerator::make_canonical(Int* state) const {
-  for (const std::vector<std::size_t>& group : rules_->symmetric) {
-    for (std::size_t i = 1; i < group.size(); ++i) {
-      for (std::size_t j = i; j > 0 && state[group[j]] < state[group[j - 1]]; --j)
-        std::swap(state[group[j]], state[group[j - 1]]);
-    }
-  }
+  sort_symmetric(*rules_, [&](std::size_t low, std::size_t high) { put_in_order(state[low], state[high]); });
 }
 
 }  // namespace grundy::runtime

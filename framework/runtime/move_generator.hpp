@@ -34,10 +34,12 @@ class MoveGenerator {
   void bind(std::size_t variable);
   void scan_range(std::size_t slot, Int first, Int last);
   void emit_batch(std::size_t slot, std::size_t size, bool all_legal);
+  void write_columns(std::size_t size);
   void emit_one();
   void write_record();
   void make_canonical(Int* state) const;
   void count_tried(Int more);
+  void count_emitted(std::size_t more);
 
   const lang::RuleSet* rules_;
   const Budget* budget_;

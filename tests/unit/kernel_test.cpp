@@ -88,6 +88,11 @@ TEST_CASE("random take-and-break games agree with the definition") {
   }
 }
 
+TEST_CASE("splits in three agree with the definition when their values take several words") {
+  compare(code({0, 8, 15}), 260);
+  compare(code({0, 9, 12}), 260);
+}
+
 TEST_CASE("sparse spaces, parity, wide values and threads agree with the definition", "[threads]") {
   compare(code({0, 1, 0, 6}), 9000);  // sparse by parity
   compare(code({0, 1, 6}), 9000);     // sparse, with late rare heaps

@@ -39,6 +39,17 @@ class Memo {
     largest_ = std::max(largest_, cell);
   }
 
+  /// Calls `use` with the box's number for each of some keys, which lie back to back. False if one is outside.
+  template <class Use>
+  [[gnu::always_inline]] bool each_boxed(Words keys, Use use) const {
+    return box_.visit([&](const auto* cells) {
+      if (dimensions_ == 1)
+        return box_.size() > cached_cells ? scan<1, true>(keys, cells, use) : scan<1>(keys, cells, use);
+      if (dimensions_ == 2) return scan<2>(keys, cells, use);
+      return dimensions_ != 0 && scan<0>(keys, cells, use);
+    });
+  }
+
   std::uint64_t largest() const { return largest_; }
   /// With keys of one word, the key is the index.
   const NarrowArray& box() const { return box_; }
@@ -46,8 +57,9 @@ class Memo {
  private:
   static constexpr std::size_t max_dimensions = 6;
   static constexpr std::size_t outside = SIZE_MAX;
-  static constexpr double free_cells = 1 << 20;  // a box this small is never too empty
-  static constexpr double cells_per_key = 32;    // about what a hashed key costs in bytes
+  static constexpr double free_cells = 1 << 20;         // a box this small is never too empty
+  static constexpr double cells_per_key = 32;           // about what a hashed key costs in bytes
+  static constexpr std::size_t cached_cells = 1 << 21;  // in a smaller box, prefetching only costs time
   using Extents = std::array<std::size_t, max_dimensions>;
 
   std::size_t locate(Words key) const {
@@ -59,6 +71,25 @@ class Memo {
       place = place * extents_[d] + coordinate;
     }
     return place;
+  }
+
+  /// This loop is where games of a few integers spend their time. `Width` is 0 for any width.
+  template <std::size_t Width, bool Prefetch = false, class Cell, class Use>
+  [[gnu::always_inline]] bool scan(Words keys, const Cell* cells, Use& use) const {
+    constexpr std::size_t ahead = 128;  // in a sweep, later heaps tend to have options a little further on
+    const Extents extents = extents_;   // a copy, which `use` plainly cannot change
+    const std::size_t width = Width != 0 ? Width : dimensions_;
+    for (std::size_t start = 0; start < keys.size(); start += width) {
+      std::size_t place = 0;
+      for (std::size_t d = 0; d < width; ++d) {
+        const auto coordinate = static_cast<std::size_t>(keys[start + d]);
+        if (coordinate >= extents[d]) return false;
+        place = place * extents[d] + coordinate;
+      }
+      use(cells[place]);
+      if constexpr (Prefetch) __builtin_prefetch(cells + std::min(place + ahead, extents[0]));
+    }
+    return true;
   }
 
   bool enclose(Words key) {

@@ -60,8 +60,7 @@ class Walk {
   std::int64_t margin(Words state) { return to_margin(solve(state)); }
 
  private:
-  using Cell = std::uint64_t;                      // 0 while unsolved
-  static constexpr std::size_t sweep_ahead = 128;  // later heaps tend to have options a little further on
+  using Cell = std::uint64_t;  // 0 while unsolved
   static constexpr Cell no_nimber = 1;
   static constexpr Cell first_nimber = 2;
   static Cell cell_of(Outcome outcome) { return static_cast<Cell>(outcome) + 1; }
@@ -181,37 +180,21 @@ class Walk {
     return first_nimber + (convention_ == Convention::misere ? 1 : 0);
   }
 
-  /// For options of one word and cells below 64: a bit for each cell found in the dense table, with bit 0
-  /// for any option that is not there. This loop is where heap games spend their time.
+  /// For options of one part and cells below 64: a bit for each cell found in the dense table, with bit 0
+  /// for any option that is not there.
   [[gnu::always_inline]] std::uint64_t gather_small(Words options) const {
-    const std::size_t size = memo_.box().size();
-    return memo_.box().visit([&](const auto* cells) {
-      std::uint64_t found = 0;
-      for (const std::int64_t option : options) {
-        if (static_cast<std::size_t>(option) >= size) return std::uint64_t{1};
-        found |= std::uint64_t{1} << cells[option];
-        __builtin_prefetch(cells + std::min(static_cast<std::size_t>(option) + sweep_ahead, size));
-      }
-      return found;
-    });
+    std::uint64_t found = 0;
+    return memo_.each_boxed(options, [&](Cell cell) { found |= std::uint64_t{1} << cell; }) ? found : 1;
   }
 
   /// The same for any cells, which are stamped in `seen_`.
   bool gather_large(Words options) {
-    const std::size_t size = memo_.box().size();
-    std::uint64_t* const seen = seen_.data();
-    const std::uint64_t stamp = stamp_;
-    return memo_.box().visit([&](const auto* cells) {
-      for (const std::int64_t option : options) {
-        if (static_cast<std::size_t>(option) >= size) return false;
-        seen[cells[option]] = stamp;
-      }
-      return seen[0] != stamp;
-    });
+    const auto mark = [seen = seen_.data(), stamp = stamp_](Cell cell) { seen[cell] = stamp; };
+    return memo_.each_boxed(options, mark) && seen_[0] != stamp_;
   }
 
   Cell mex(const Options& options) {
-    const bool dense = options.flat_width == 1 && !indexed_;
+    const bool dense = options.flat_width != 0 && !indexed_;
     const bool small = memo_.largest() < 64;
     if (dense && small) {
       const std::uint64_t found = gather_small(options.words);
@@ -243,7 +226,7 @@ class Walk {
 
   Cell best_outcome(const Options& options) {
     const auto bit = [](Outcome outcome) { return std::uint64_t{1} << cell_of(outcome); };
-    std::uint64_t found = options.flat_width == 1 && !indexed_ ? gather_small(options.words) : 1;
+    std::uint64_t found = options.flat_width != 0 && !indexed_ ? gather_small(options.words) : 1;
     if ((found & (1 | bit(Outcome::loss))) == 1) {
       found = 0;
       options.each([&](Words option) { found |= std::uint64_t{1} << consult(option); },
