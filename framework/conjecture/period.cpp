@@ -100,6 +100,7 @@ std::optional<PeriodTheorem> period_theorem(Game& game) {
 }
 
 std::size_t default_last_heap(Game& game) {
+  if (game.context().misere() && game.rules().splits()) return 40;  // every partition of the heap is a position
   const std::optional<PeriodTheorem> theorem = period_theorem(game);
   return theorem && theorem->most_parts() < 3 ? 1'000'000 : 10'000;
 }

@@ -1,5 +1,7 @@
 #include "kernels/subset_sweep.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <numeric>
 
@@ -8,6 +10,8 @@
 
 namespace grundy::kernels {
 namespace {
+
+constexpr std::size_t tiles_per_report = 256;
 
 /// The room under the limit after using an item. All that matters about a negative room is that it is none.
 std::int64_t less(std::int64_t room, std::int64_t weight) { return std::max<std::int64_t>(room - weight, 0); }
@@ -63,6 +67,9 @@ void SubsetSweep::add_layer() {
       }
       solve_tile(layer.data(), tile, inner);
       solved[tile] = true;
+      if ((turn + 1) % tiles_per_report == 0)
+        budget_->report(
+            fmt::format("{}% through the sweep for the value {}", 100 * turn / order.size(), layers_.size()));
     }
   });
   layers_.push_back(std::move(layer));

@@ -175,6 +175,10 @@ class Trouble(Case):
                 self.fails(line + " --timeout 0.1", "time limit", status=3)
                 self.fails(line + " --memory 64K", "memory limit", status=3)
 
+    def test_a_long_search_says_how_far_it_got(self):
+        self.write("a.game", "state n >= 0\nmove -> n + 1")
+        self.fails("solve a.game n=0 --memory 4M", "memory limit", "moves deep", status=3)
+
     def test_a_terminal_shows_progress_and_ctrl_c_says_how_far(self):
         terminal, side = pty.openpty()
         process = self.start("table officers n=0..1e15 --sum g", stderr=side, stdout=subprocess.DEVNULL)

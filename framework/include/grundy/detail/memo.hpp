@@ -50,6 +50,7 @@ class Memo {
     });
   }
 
+  std::size_t size() const { return stored_; }
   std::uint64_t largest() const { return largest_; }
   /// With keys of one word, the key is the index.
   const NarrowArray& box() const { return box_; }

@@ -61,6 +61,7 @@ class Walk {
 
  private:
   using Cell = std::uint64_t;  // 0 while unsolved
+  static constexpr std::size_t steps_per_report = 4096;
   static constexpr Cell no_nimber = 1;
   static constexpr Cell first_nimber = 2;
   static Cell cell_of(Outcome outcome) { return static_cast<Cell>(outcome) + 1; }
@@ -99,6 +100,7 @@ class Walk {
 
   Cell solve(Words root) {
     if (const Cell cell = known(root); cell != 0) return cell;
+    steps_ = 0;
     if (rules_.table().least == nullptr) return search(root);
     if (!unsolved_from_) unsolved_from_ = rules_.ask_number(rules_.table().least, {});
     std::int64_t& next = *unsolved_from_;
@@ -127,6 +129,7 @@ class Walk {
     push(root);
     while (true) {
       rules_.budget().poll();
+      if (++steps_ % steps_per_report == 0) report_progress();
       const std::size_t end = top_;
       const bool fresh = visits(end) == 0;
       Cell cell = fresh && depth_ != 0 ? known(state(end)) : 0;
@@ -143,6 +146,11 @@ class Walk {
         while (visits(top_) == 0) top_ = start(top_);  // the parent wins, so its other options can wait
       }
     }
+  }
+
+  [[gnu::noinline]] void report_progress() {
+    rules_.budget().report(std::to_string(memo_.size()) + " positions solved, now " + std::to_string(depth_) +
+                           " moves deep");
   }
 
   /// Solves and stores the top frame, or pushes options that it waits for and returns 0.
@@ -263,6 +271,7 @@ class Walk {
   std::size_t top_ = 0;
   std::size_t depth_ = 0;             // frames that wait for an option: the line of play
   std::vector<std::size_t> anchors_;  // those of them at depths 1, 2, 4, ...
+  std::size_t steps_ = 0;             // toward the present question
   std::size_t allowance_ = 0;
   std::size_t pushed_ = 0;
   Buffer<std::uint64_t> seen_;  // by cell, the stamp of the last position that had it as an option
