@@ -32,11 +32,10 @@ void solve(const std::string& game, const std::vector<std::string>& bindings, co
 }
 
 void feed_formula(const std::string& text, const Context& context) {
-  const runtime::GameType nim = games::catalogue().load("nim", context);
   if (conjecture::is_binding(text)) {
     survey(games::catalogue().load("stone-game", context), {text}, context);
   } else {
-    survey(nim, {"n=0..9"}, context, text);
+    survey(games::catalogue().load("nim", context), {"n=0..9"}, context, text);
   }
 }
 
@@ -49,17 +48,16 @@ void feed_rules(const std::string& bytes, const Context& context) {
          "len(winning) >= 0");
 }
 
-/// The first byte chooses among the games that read such a text.
-void feed_choice(const std::string& text, bool board, const Context& context) {
+/// For boards and codes, the first byte chooses among the games that read such a text.
+std::string after_choice(const std::string& text) {
   if (text.empty()) throw Error("empty");
-  const std::string rest = text.substr(1);
-  if (board) {
-    solve(text[0] == 'c' ? "cram" : "chomp", {"board=" + rest}, context);
-    return;
-  }
-  runtime::GameType type = games::catalogue().load(text[0] == 'o' ? "octal" : "subtract", context);
-  if (text[0] == 'a') type = games::catalogue().load("allbut", context);
-  type.variant = rest;
+  return text.substr(1);
+}
+
+void feed_code(const std::string& text, const Context& context) {
+  runtime::GameType type = games::catalogue().load(text.starts_with('o') ? "octal" : "subtract", context);
+  if (text.starts_with('a')) type = games::catalogue().load("allbut", context);
+  type.variant = after_choice(text);
   survey(type, {"n=0..9"}, context, "len(winning) >= 0");
 }
 
@@ -68,8 +66,10 @@ void dispatch(std::string_view parser, const std::string& text, Context context)
     feed_formula(text, context);
   } else if (parser == "rules") {
     feed_rules(text, context);
-  } else if (parser == "code" || parser == "board") {
-    feed_choice(text, parser == "board", context);
+  } else if (parser == "code") {
+    feed_code(text, context);
+  } else if (parser == "board") {
+    solve(text.starts_with('c') ? "cram" : "chomp", {"board=" + after_choice(text)}, context);
   } else if (parser == "graph") {
     games::Graph::parse("fuzz", lang::decode_text(text));
   } else if (parser == "checkpoint") {
