@@ -49,7 +49,7 @@ class Table {
     });
   }
 
-  std::size_t fitted() const { return swept_ - swept_ / 4; }
+  std::size_t fitted() const { return fitted_rows(swept_); }
   std::size_t swept_rows() const { return swept_; }
   std::size_t rows() const { return points_.size(); }
 

@@ -21,7 +21,7 @@ Observations observe_values(Sweep& sweep, const Statement& statement, const deta
     data.results.push_back(static_cast<Int>(sweep.game()->assess(sweep.state(), true).grundy.value_or(0)));
     data.points.push_back(std::move(point));
   }
-  data.fitted = data.points.size() - data.points.size() / 4;
+  data.fitted = fitted_rows(data.points.size());
   return data;
 }
 

@@ -116,11 +116,7 @@ class Induction {
   /// Tuples of terms, to be compared lexicographically.
   std::vector<std::vector<Expr>> measures() const {
     const std::vector<Expr>& fields = rules_->fields;
-    const auto fold = [&](Op op) {
-      Expr all = fields[0];
-      for (const Expr& field : std::span(fields).subspan(1)) all = make(op, {all, field});
-      return all;
-    };
+    const auto fold = [&](Op op) { return lang::chain(op, fields); };
     std::vector<std::vector<Expr>> all{{fold(Op::add)}};
     if (fields.size() > 1) {
       for (const Expr& field : fields) all.push_back({field});
@@ -192,10 +188,9 @@ class Induction {
 
   void show_value(const Expr& value) {
     const auto value_after = [&](const Branch& branch) {
-      Expr total;
-      for (const std::vector<Expr>& part : branch.parts)
-        total = total ? make(Op::bit_xor, {total, rules_->at(value, part)}) : rules_->at(value, part);
-      return total ? total : number(0);
+      std::vector<Expr> values(branch.parts.size());
+      std::ranges::transform(branch.parts, values.begin(), [&](const auto& part) { return rules_->at(value, part); });
+      return values.empty() ? number(0) : lang::chain(Op::bit_xor, values);
     };
     require("the claimed value is not negative", make(Op::less, {value, number(0)}));
     require("no option has the claimed value",

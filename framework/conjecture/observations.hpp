@@ -31,6 +31,9 @@ struct Observations {
   }
 };
 
+/// How many of a sweep's rows the search may see.
+inline std::size_t fitted_rows(std::size_t swept) { return swept - swept / 4; }
+
 struct Candidate {
   lang::Expr formula;
   int cost;

@@ -252,11 +252,11 @@ class Prover {
   /// If this fails too, the reason stays that of the claim itself.
   void use_stronger_claim(const lang::RuleSet& rules, const SmtSolver& solver) {
     constexpr double fitted_positions = 1e3;
-    Hypotheses found{request_.stronger.value_or(std::vector<std::string>{}), examples_};
-    if (!request_.stronger) {
-      found = guess_hypotheses(type_, box(fitted_positions), Statement(rules, fixed_, request_.claim, request_.assume),
+    const Hypotheses found =
+        request_.stronger
+            ? Hypotheses{*request_.stronger, examples_}
+            : guess_hypotheses(type_, box(fitted_positions), Statement(rules, fixed_, request_.claim, request_.assume),
                                context_, request_.effort);
-    }
     for (const std::string& stronger : found.claims) {
       try {
         Proof proof;

@@ -9,19 +9,8 @@
 #include "runtime/heap_engine.hpp"
 
 namespace grundy::conjecture {
-namespace {
 
 using lang::Op;
-
-void conjuncts(const Expr& formula, std::vector<Expr>& parts) {
-  if (formula->op != Op::logical_and) {
-    parts.push_back(formula);
-    return;
-  }
-  for (const Expr& side : formula->args) conjuncts(side, parts);
-}
-
-}  // namespace
 
 Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Int>& fixed, const std::string& claim_text,
                      const std::string& assume_text, const std::string& stronger)
@@ -55,11 +44,9 @@ Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Int>& f
   claim = read(claim_text);
   assumption = assume_text.empty() ? lang::number(1) : read(assume_text);
   // Play can leave a region of positions, so only what is assumed of the parameters may narrow the domain.
-  std::vector<Expr> assumed;
-  conjuncts(assumption, assumed);
   Expr of_parameters = lang::number(1);
   Expr of_fields = lang::number(1);
-  for (const Expr& part : assumed) {
+  for (const Expr& part : lang::unchain(Op::logical_and, assumption)) {
     const bool on_fields = asks_anything(*part) || std::ranges::any_of(rules.fields, [&](const Expr& field) {
                              return lang::mentions(*part, field->slot());
                            });

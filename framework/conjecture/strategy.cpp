@@ -36,22 +36,15 @@ std::vector<TermBank::Wrapper> move_wrappers() {
           {[=](const Expr& value) { return two_to(make(Op::ilog2, {value})); }, highest_bit, 1}};
 }
 
-void add_summands(const Expr& formula, std::vector<Expr>& summands) {
-  if (formula->op != Op::bit_xor) summands.push_back(formula);
-  for (std::size_t side = 0; formula->op == Op::bit_xor && side < 2; ++side)
-    add_summands(formula->args[side], summands);
-}
-
 /// As in Nim: how far each summand of an xor or an equation is from making the total 0, or `smaller`.
 void add_balances(const lang::Node& pair, const Expr& smaller, std::vector<Expr>& terms) {
   std::vector<Expr> summands;
-  for (const Expr& side : pair.args) add_summands(side, summands);
+  for (const Expr& side : pair.args) std::ranges::copy(lang::unchain(Op::bit_xor, side), std::back_inserter(summands));
   std::erase_if(summands, [](const Expr& summand) { return summand->op == Op::number || asks_anything(*summand); });
   for (std::size_t lowered = 0; summands.size() > 1 && lowered < std::min(summands.size(), max_picks); ++lowered) {
-    Expr rest;
-    for (std::size_t i = 0; i < summands.size(); ++i) {
-      if (i != lowered) rest = rest ? make(Op::bit_xor, {rest, summands[i]}) : summands[i];
-    }
+    std::vector<Expr> others = summands;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(lowered));
+    const Expr rest = lang::chain(Op::bit_xor, others);
     for (const Expr& left : {rest, make(Op::bit_xor, {smaller, rest})})
       terms.push_back(make(Op::subtract, {summands[lowered], left}));
   }

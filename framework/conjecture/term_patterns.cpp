@@ -57,12 +57,9 @@ std::vector<Candidate> seeds_for(const std::vector<Expr>& variables) {
   const std::vector<std::pair<Op, Int>> shifts{{Op::add, 0},    {Op::add, 1},    {Op::subtract, 1}, {Op::add, 2},
                                                {Op::divide, 2}, {Op::modulo, 2}, {Op::modulo, 3},   {Op::modulo, 4}};
   for (const auto& [op, constant] : shifts) {
-    Expr all;
-    for (const Expr& variable : variables) {
-      const Expr shifted = constant == 0 ? variable : make(op, {variable, number(constant)});
-      all = all ? make(Op::bit_xor, {all, shifted}) : shifted;
-    }
-    if (variables.size() > 1) seeds.push_back({all, 3});
+    std::vector<Expr> shifted = variables;
+    for (Expr& term : shifted) term = constant == 0 ? term : make(op, {term, number(constant)});
+    if (variables.size() > 1) seeds.push_back({lang::chain(Op::bit_xor, shifted), 3});
   }
   if (variables.size() <= 3) add_linear_forms(variables, 0, nullptr, 0, seeds);
   return seeds;

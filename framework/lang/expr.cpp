@@ -109,6 +109,19 @@ Expr negation(const Expr& formula) {
   }
 }
 
+Expr chain(Op op, const std::vector<Expr>& operands) {
+  Expr all = operands[0];
+  for (std::size_t i = 1; i < operands.size(); ++i) all = make(op, {all, operands[i]});
+  return all;
+}
+
+std::vector<Expr> unchain(Op op, const Expr& formula) {
+  if (formula->op != op) return {formula};
+  std::vector<Expr> operands;
+  for (const Expr& side : formula->args) std::ranges::copy(unchain(op, side), std::back_inserter(operands));
+  return operands;
+}
+
 Expr rewrite(const Expr& formula, const std::function<Expr(const Node&)>& replacement) {
   if (Expr replaced = replacement(*formula)) return replaced;
   if (formula->args.empty()) return formula;

@@ -41,6 +41,11 @@ Expr either(const Expr& a, const Expr& b);
 /// Turns a comparison round instead of wrapping it in `not`.
 Expr negation(const Expr& formula);
 
+/// `a op b op c`, grouped to the left. There is at least one operand.
+Expr chain(Op op, const std::vector<Expr>& operands);
+/// The operands of such a chain, however it is grouped. Any other formula is its own only operand.
+std::vector<Expr> unchain(Op op, const Expr& formula);
+
 /// Replaces each outermost node for which `replacement` returns a formula.
 Expr rewrite(const Expr& formula, const std::function<Expr(const Node&)>& replacement);
 /// Replaces the variables in `slots` by `values`, all at once.
