@@ -90,7 +90,7 @@ class WalkEngine : public Engine {
     return total;
   }
 
-  void fill_values(Words states, std::int64_t* values) override {
+  [[gnu::flatten]] void fill_values(Words states, std::int64_t* values) override {
     if (rules_.scores() || rules_.table().reduce != nullptr || rules_.table().ending != nullptr) {
       Engine::fill_values(states, values);
       return;

@@ -17,36 +17,29 @@ class Memo {
 
   std::uint64_t get(Words key) {
     const std::size_t place = locate(key);
-    if (place != outside) {
-      if (const std::uint64_t cell = box_[place]; cell != 0) return cell;
-    }
-    const WordMap::Handle entry = rest_.find(key);
-    if (entry == WordMap::absent) return 0;
-    const auto cell = static_cast<std::uint64_t>(rest_.value(entry));
-    if (place != outside) box_.set(place, cell);  // stored before the box reached it
-    return cell;
+    const std::uint64_t cell = place != outside ? box_[place] : 0;
+    return cell != 0 || rest_.size() == 0 ? cell : get_hashed(key, place);
   }
 
   void put(Words key, std::uint64_t cell) {
-    std::size_t place = locate(key);
-    if (place == outside && enclose(key)) place = locate(key);
-    if (place != outside) {
+    if (const std::size_t place = locate(key); place != outside) {
       box_.set(place, cell);
     } else {
-      rest_.value(rest_.insert(key)) = static_cast<std::int64_t>(cell);
+      put_outside(key, cell);
     }
     ++stored_;
     largest_ = std::max(largest_, cell);
   }
 
-  /// Calls `use` with the box's number for each of some keys, which lie back to back. False if one is outside.
+  /// The bitwise or of `use(number)` over the box's numbers for some keys, which lie back to back. A key outside the
+  /// box ends it, with `use(0)` alone.
   template <class Use>
-  [[gnu::always_inline]] bool each_boxed(Words keys, Use use) const {
-    return box_.visit([&](const auto* cells) {
+  std::uint64_t gather(Words keys, Use use) const {
+    return box_.visit([=, this](const auto* cells) {
       if (dimensions_ == 1)
         return box_.size() > cached_cells ? scan<1, true>(keys, cells, use) : scan<1>(keys, cells, use);
       if (dimensions_ == 2) return scan<2>(keys, cells, use);
-      return dimensions_ != 0 && scan<0>(keys, cells, use);
+      return dimensions_ == 0 ? use(0) : scan<0>(keys, cells, use);
     });
   }
 
@@ -61,10 +54,14 @@ class Memo {
   static constexpr double free_cells = 1 << 20;         // a box this small is never too empty
   static constexpr double cells_per_key = 32;           // about what a hashed key costs in bytes
   static constexpr std::size_t cached_cells = 1 << 21;  // in a smaller box, prefetching only costs time
+  // In a sweep, later heaps tend to have options a little further on, which are prefetched. A box of one
+  // dimension ends in this many spare cells for that.
+  static constexpr std::size_t ahead = 128;
   using Extents = std::array<std::size_t, max_dimensions>;
 
   std::size_t locate(Words key) const {
     if (dimensions_ == 0) return outside;
+    if (dimensions_ == 1) return static_cast<std::size_t>(key[0]) < extents_[0] ? key[0] : outside;
     std::size_t place = 0;
     for (std::size_t d = 0; d < dimensions_; ++d) {
       const auto coordinate = static_cast<std::size_t>(key[d]);
@@ -74,23 +71,40 @@ class Memo {
     return place;
   }
 
-  /// This loop is where games of a few integers spend their time. `Width` is 0 for any width.
+  [[gnu::noinline]] std::uint64_t get_hashed(Words key, std::size_t place) {
+    const WordMap::Handle entry = rest_.find(key);
+    if (entry == WordMap::absent) return 0;
+    const auto cell = static_cast<std::uint64_t>(rest_.value(entry));
+    if (place != outside) box_.set(place, cell);  // stored before the box reached it
+    return cell;
+  }
+
+  [[gnu::noinline]] void put_outside(Words key, std::uint64_t cell) {
+    if (enclose(key)) {
+      box_.set(locate(key), cell);
+    } else {
+      rest_.value(rest_.insert(key)) = static_cast<std::int64_t>(cell);
+    }
+  }
+
+  /// This loop is where games of a few integers spend their time. All that it reads or updates is a local copy,
+  /// which stays in a register; behind a reference, it could alias the cells. `Width` is 0 for any width.
   template <std::size_t Width, bool Prefetch = false, class Cell, class Use>
-  [[gnu::always_inline]] bool scan(Words keys, const Cell* cells, Use& use) const {
-    constexpr std::size_t ahead = 128;  // in a sweep, later heaps tend to have options a little further on
-    const Extents extents = extents_;   // a copy, which `use` plainly cannot change
+  std::uint64_t scan(Words keys, const Cell* cells, Use use) const {
+    const Extents extents = extents_;
     const std::size_t width = Width != 0 ? Width : dimensions_;
+    std::uint64_t found = 0;
     for (std::size_t start = 0; start < keys.size(); start += width) {
       std::size_t place = 0;
       for (std::size_t d = 0; d < width; ++d) {
         const auto coordinate = static_cast<std::size_t>(keys[start + d]);
-        if (coordinate >= extents[d]) return false;
+        if (coordinate >= extents[d]) return use(0);
         place = place * extents[d] + coordinate;
       }
-      use(cells[place]);
-      if constexpr (Prefetch) __builtin_prefetch(cells + std::min(place + ahead, extents[0]));
+      found |= use(cells[place]);
+      if constexpr (Prefetch) __builtin_prefetch(cells + place + ahead);
     }
-    return true;
+    return found;
   }
 
   bool enclose(Words key) {
@@ -110,7 +124,7 @@ class Memo {
       return false;
     }
     if (in_place) {
-      box_.grow_to(static_cast<std::size_t>(volume));
+      box_.grow_to(static_cast<std::size_t>(volume) + (dimensions_ == 1 ? ahead : 0));
     } else {
       lay_out(grown, static_cast<std::size_t>(volume));
     }

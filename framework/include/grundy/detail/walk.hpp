@@ -48,7 +48,7 @@ class Walk {
   /// For a sweep over states of one word, where the options are nearly always solved already.
   Nimber nimber_in_sweep(const std::int64_t& state) {
     const Words at(&state, 1);
-    if (known(at) != 0 || memo_.largest() >= 64 || indexed_ || rules_.splits()) return solve(at) - first_nimber;
+    if (indexed_ || rules_.splits() || memo_.largest() >= 64 || memo_.get(at) != 0) return solve(at) - first_nimber;
     const Words options = rules_.options(at).words;
     const std::uint64_t found = gather_small(options);
     if (options.empty() || (found & 3) != 0) return solve(at) - first_nimber;
@@ -98,7 +98,7 @@ class Walk {
     return cell;
   }
 
-  Cell solve(Words root) {
+  [[gnu::noinline]] Cell solve(Words root) {
     if (const Cell cell = known(root); cell != 0) return cell;
     steps_ = 0;
     if (rules_.table().least == nullptr) return search(root);
@@ -190,15 +190,18 @@ class Walk {
 
   /// For options of one part and cells below 64: a bit for each cell found in the dense table, with bit 0
   /// for any option that is not there.
-  [[gnu::always_inline]] std::uint64_t gather_small(Words options) const {
-    std::uint64_t found = 0;
-    return memo_.each_boxed(options, [&](Cell cell) { found |= std::uint64_t{1} << cell; }) ? found : 1;
+  std::uint64_t gather_small(Words options) const {
+    return memo_.gather(options, [](Cell cell) { return std::uint64_t{1} << cell; });
   }
 
   /// The same for any cells, which are stamped in `seen_`.
   bool gather_large(Words options) {
-    const auto mark = [seen = seen_.data(), stamp = stamp_](Cell cell) { seen[cell] = stamp; };
-    return memo_.each_boxed(options, mark) && seen_[0] != stamp_;
+    const auto mark = [seen = seen_.data(), stamp = stamp_](Cell cell) {
+      seen[cell] = stamp;
+      return std::uint64_t{0};
+    };
+    memo_.gather(options, mark);
+    return seen_[0] != stamp_;
   }
 
   Cell mex(const Options& options) {
