@@ -158,6 +158,7 @@ TEST_CASE("sieved and factored divisors agree with trial division") {
   };
   for (std::int64_t n = 1; n < 17'000; ++n) expect(n);
   for (std::int64_t n = 720'800; n > 720'600; --n) expect(n);
+  for (std::int64_t n = 200; n > 0; --n) expect(n);  // the lowest window again, after a higher one
   for (std::int64_t n = (std::int64_t{1} << 32) - 16'500; n < (std::int64_t{1} << 32) - 16'300; ++n) expect(n);
   CHECK(std::ranges::equal(divisors(999'999'937LL * 1'000'000'007),
                            std::vector<std::int64_t>{1, 999'999'937, 1'000'000'007, 999'999'937LL * 1'000'000'007}));

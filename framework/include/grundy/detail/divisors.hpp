@@ -22,9 +22,9 @@ class DivisorWindow {
   }
 
  private:
-  static constexpr std::uint32_t width = 8192;    // the lists of one window stay in the L2 cache
-  static constexpr std::size_t row = width + 96;  // so that rows do not share cache sets
-  static constexpr std::uint32_t stretch = 1024;
+  static constexpr std::uint32_t width = 7560;  // the lists of one window stay in the L2 cache
+  static constexpr std::uint32_t wheel = 10;    // every number up to this divides the width
+  static constexpr std::uint32_t stretch = width / 8;
   static constexpr std::uint32_t small_divisor = 64;
   static constexpr std::uint64_t sieve_limit = (std::uint64_t{1} << 32) - width;
   static constexpr int misses_to_sieve = 64;
@@ -36,13 +36,21 @@ class DivisorWindow {
     return (runs_on || misses_ >= misses_to_sieve) && n < sieve_limit;
   }
 
-  void sieve(std::uint32_t first) {
+  [[gnu::noinline]] void sieve(std::uint32_t first) {
+    // The wheel's entries are the same in all windows but the lowest, where some are past the square root.
+    const bool same_wheel = first != 0 && first_ != 0;
     first_ = first;
     misses_ = 0;
-    counts_.assign(width, 0);
+    if (!same_wheel) {
+      counts_.assign(width, 0);
+      for (std::uint32_t d = 1; d <= wheel; ++d) add_multiples(d, 0, width);
+      wheel_counts_ = counts_;
+    }
+    counts_ = wheel_counts_;
+    for (std::uint64_t d = inverses_.size(); d * d < first_ + width; ++d) inverses_.push_back(UINT32_MAX / d + 1);
     // Small divisors make most of the entries, so they go a stretch at a time that fits the L1 cache.
     for (std::uint32_t begin = 0; begin < width; begin += stretch) {
-      for (std::uint32_t d = 1; d < small_divisor; ++d) add_multiples(d, begin, begin + stretch);
+      for (std::uint32_t d = wheel + 1; d < small_divisor; ++d) add_multiples(d, begin, begin + stretch);
     }
     for (std::uint32_t d = small_divisor; std::uint64_t{d} * d < first_ + width; ++d) add_multiples(d, 0, width);
   }
@@ -54,9 +62,9 @@ class DivisorWindow {
     std::uint16_t* small = small_.data();
     std::size_t size = small_.size();
     for (std::size_t offset = std::size_t{d} * cofactor - first_; offset < end; offset += d) {
-      const std::size_t place = std::size_t{counts[offset]++} * row + offset;
+      const std::size_t place = std::size_t{counts[offset]++} * width + offset;
       if (place >= size) [[unlikely]] {
-        small_.resize(size += row);
+        small_.resize(size += width);
         small = small_.data();
       }
       small[place] = static_cast<std::uint16_t>(d);
@@ -66,19 +74,20 @@ class DivisorWindow {
   Divisors from_window(std::uint32_t n) const {
     const std::size_t count = counts_[n - first_];
     const std::uint16_t* const column = &small_[n - first_];
-    const std::uint32_t middle = column[(count - 1) * row];
+    const std::uint32_t middle = column[(count - 1) * width];
     Divisors all = Divisors::unfilled(2 * count - (middle * middle == n ? 1 : 0));
+    const std::uint64_t* const inverses = inverses_.data();
     std::int64_t* const front = all.begin();
     std::int64_t* const back = all.end() - 1;
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t d = column[i * row];
+      const std::uint32_t d = column[i * width];
       front[i] = d;
-      *(back - i) = static_cast<std::int64_t>(static_cast<double>(n) / d);  // exact, and quicker than in integers
+      *(back - i) = static_cast<std::int64_t>(n * inverses[d] >> 32);
     }
     return all;
   }
 
-  static Divisors from_factors(std::uint64_t n) {
+  [[gnu::noinline]] static Divisors from_factors(std::uint64_t n) {
     std::vector<std::int64_t> all{1};
     std::size_t fresh = 0;  // where the multiples of the latest prime power start
     std::int64_t previous = 0;
@@ -95,8 +104,11 @@ class DivisorWindow {
   std::uint64_t first_ = 0;
   std::uint64_t missed_window_ = 0;
   int misses_ = 0;
-  std::vector<std::uint16_t> counts_;  // by number in the window: its divisors up to the square root
-  std::vector<std::uint16_t> small_;   // row i has the i-th divisor of each number
+  std::vector<std::uint16_t> counts_;        // by number in the window: its divisors up to the square root
+  std::vector<std::uint16_t> wheel_counts_;  // the same, of the wheel alone
+  std::vector<std::uint16_t> small_;         // row i has the i-th divisor of each number
+  // 2^32 / d rounded up. For a multiple n of d, the rounding adds less than n to the product, so the quotient is exact.
+  std::vector<std::uint64_t> inverses_{0};
 };
 
 }  // namespace detail
