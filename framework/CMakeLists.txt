@@ -56,6 +56,8 @@ grundy_layer(runtime grundy-lang grundy-kernels PRIVATE ${CMAKE_DL_LIBS})
 grundy_layer(conjecture grundy-runtime)
 grundy_layer(cli grundy-conjecture nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
 
+# Highway includes this file again for each instruction set.
+set_source_files_properties(kernels/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/manual.cpp PROPERTIES COMPILE_DEFINITIONS GRUNDY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(runtime/plugin_compiler.cpp PROPERTIES COMPILE_DEFINITIONS
   GRUNDY_DEPENDENCY_FOLDERS="$<JOIN:$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>$<SEMICOLON>$<TARGET_PROPERTY:range-v3::range-v3,INTERFACE_INCLUDE_DIRECTORIES>,|>")

@@ -27,6 +27,7 @@ endif()
 # Compiled here for the warnings and the linter. The tests that use them build them as a user would.
 file(GLOB others CONFIGURE_DEPENDS ../docs/examples/*.cpp benchmarks/*.cpp benchmarks/baselines/*.cpp compat/*.cpp fuzz/main.cpp)
 add_library(grundy-samples OBJECT ${others})
+set_target_properties(grundy-samples PROPERTIES UNITY_BUILD OFF)
 target_compile_options(grundy-samples PRIVATE -O0)
 target_include_directories(grundy-samples PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(grundy-samples PRIVATE grundy-flags)

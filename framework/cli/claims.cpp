@@ -37,7 +37,7 @@ Exit print_refutation(const Request& request, const runtime::GameType& type, con
   return refuted;
 }
 
-Json json_of(const std::optional<conjecture::Pattern>& pattern) {
+Json json_of_pattern(const std::optional<conjecture::Pattern>& pattern) {
   if (!pattern) return {};
   return Json::object({{"formula", pattern->formula},
                        {"status", pattern->proved ? "proved" : "observed"},
@@ -128,8 +128,8 @@ Exit run_guess(const Request& request) {
     }
   };
   if (request.json()) {
-    print_json({{"grundy", json_of(found.grundy)},
-                {"win", json_of(found.win)},
+    print_json({{"grundy", json_of_pattern(found.grundy)},
+                {"win", json_of_pattern(found.win)},
                 {"range", range},
                 {"fitted", found.fitted},
                 {"tested", found.tested + found.beyond}});

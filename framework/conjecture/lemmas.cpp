@@ -14,7 +14,7 @@ using lang::Int;
 using lang::Op;
 using Scope = Lemma::Scope;
 
-constexpr Int max_modulus = 16;
+constexpr Int max_lemma_modulus = 16;
 constexpr std::size_t max_instances = 4000;  // leaving lemmas out can only lose a proof
 
 constexpr auto all_lemmas = std::to_array<Lemma>({
@@ -131,7 +131,7 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
 struct Vocabulary {
   void collect(const lang::Node& node) {
     for (const Expr& arg : node.args) collect(*arg);
-    if (node.op == Op::modulo && node.arg(1).value <= max_modulus) moduli.insert(node.arg(1).value);
+    if (node.op == Op::modulo && node.arg(1).value <= max_lemma_modulus) moduli.insert(node.arg(1).value);
     if (!is_opaque(node) || !seen.insert(to_smt(node)).second) return;
     const Expr second = node.args.size() > 1 ? node.args[1] : lang::number(0);
     operands[node.op].push_back({node.args[0], second});

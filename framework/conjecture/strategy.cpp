@@ -14,11 +14,11 @@ using lang::make;
 using lang::number;
 using lang::Op;
 
-constexpr std::size_t max_examples = 192;
+constexpr std::size_t max_fitted = 192;
 constexpr std::size_t max_unrolled = 256;
 constexpr std::size_t max_picks = 8;
-constexpr std::size_t bank_size = 4000;
-using Examples = std::bitset<max_examples>;
+constexpr std::size_t move_bank_size = 4000;
+using Examples = std::bitset<max_fitted>;
 
 std::vector<TermBank::Wrapper> move_wrappers() {
   const auto two_to = [](const Expr& exponent) { return make(Op::power, {number(2), exponent}); };
@@ -139,11 +139,11 @@ const std::vector<Branch>& Strategist::propose() {
     const Expr works = both(move.possible, goal_(move));
     std::erase_if(open, [&](const Point& example) { return holds(*works, example); });
   }
-  if (open.size() > max_examples) {  // keep the first, the latest and a spread of the others
+  if (open.size() > max_fitted) {  // keep the first, the latest and a spread of the others
     constexpr std::ptrdiff_t ends = 32;
     std::rotate(open.begin(), open.end() - ends, open.end());
     std::shuffle(open.begin() + 2 * ends, open.end(), std::mt19937(static_cast<unsigned>(attempts_)));
-    open.resize(max_examples);
+    open.resize(max_fitted);
   }
   if (!open.empty() && !open_.empty()) cover(std::move(open));
   ++attempts_;
@@ -170,7 +170,7 @@ void Strategist::cover(std::vector<Point> open) {
                         [&, i](Int left, std::size_t row) { return lang::apply(Op::subtract, open[row][i], left); }});
   }
   TermBank bank(std::move(wrappers), operators, *budget_);
-  bank.grow(std::move(seeds), bank_size);
+  bank.grow(std::move(seeds), move_bank_size);
 
   struct Offer {
     const Branch* branch;
