@@ -45,8 +45,7 @@ class Memo {
 
   std::size_t size() const { return stored_; }
   std::uint64_t largest() const { return largest_; }
-  /// With keys of one word, the key is the index.
-  const NarrowArray& box() const { return box_; }
+  std::size_t box_size() const { return box_.size(); }
 
  private:
   static constexpr std::size_t max_dimensions = 6;
@@ -61,7 +60,6 @@ class Memo {
 
   std::size_t locate(Words key) const {
     if (dimensions_ == 0) return outside;
-    if (dimensions_ == 1) return static_cast<std::size_t>(key[0]) < extents_[0] ? key[0] : outside;
     std::size_t place = 0;
     for (std::size_t d = 0; d < dimensions_; ++d) {
       const auto coordinate = static_cast<std::size_t>(key[d]);

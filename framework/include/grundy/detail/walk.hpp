@@ -85,11 +85,6 @@ class Walk {
 
   /// The cell of an option. If unsolved it is pushed, while this visit may push more.
   Cell consult(Words option) {
-    const bool boxed = option.size() == 1 && !indexed_ && static_cast<std::size_t>(option[0]) < memo_.box().size();
-    if (const Cell cell = boxed ? memo_.box()[static_cast<std::size_t>(option[0])] : 0; cell != 0) return cell;
-    return consult_further(option);
-  }
-  [[gnu::noinline]] Cell consult_further(Words option) {
     const Cell cell = known(option);
     if (cell == 0 && pushed_ < allowance_) {
       push(option);
@@ -104,7 +99,7 @@ class Walk {
     if (rules_.table().least == nullptr) return search(root);
     if (!unsolved_from_) unsolved_from_ = rules_.ask_number(rules_.table().least, {});
     std::int64_t& next = *unsolved_from_;
-    if (root[0] > next && static_cast<std::size_t>(root[0]) - next > memo_.box().size() + rules_.budget().room()) {
+    if (root[0] > next && static_cast<std::size_t>(root[0]) - next > memo_.box_size() + rules_.budget().room()) {
       rules_.budget().charge(SIZE_MAX);  // not even a byte each would fit, so fail now and not hours later
     }
     for (; next < root[0]; ++next) {
