@@ -55,8 +55,10 @@ std::string after_choice(const std::string& text) {
 }
 
 void feed_code(const std::string& text, const Context& context) {
-  runtime::GameType type = games::catalogue().load(text.starts_with('o') ? "octal" : "subtract", context);
-  if (text.starts_with('a')) type = games::catalogue().load("allbut", context);
+  const char* name = "subtract";
+  if (text.starts_with('o')) name = "octal";
+  if (text.starts_with('a')) name = "allbut";
+  runtime::GameType type = games::catalogue().load(name, context);
   type.variant = after_choice(text);
   survey(type, {"n=0..9"}, context, "len(winning) >= 0");
 }
