@@ -30,6 +30,9 @@ target_compile_options(grundy-flags INTERFACE -Wall -Wextra -Wpedantic $<$<BOOL:
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>"
   # Clang reports libstdc++ 12's own use of a deprecated function in stable_sort.
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(grundy-flags INTERFACE -mpopcnt)
+endif()
 target_link_libraries(grundy-flags INTERFACE grundy::grundy fmt::fmt Threads::Threads)
 
 # Parsing these takes most of a file's compile time, so every layer shares one precompiled copy.

@@ -10,6 +10,8 @@ file(CONFIGURE OUTPUT embedded_rules.inc CONTENT "@entries@" @ONLY)
 
 grundy_objects(games ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(grundy-games PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+# The vectors of the searches never cross a call, so how they would be passed is of no concern.
+target_compile_options(grundy-games PRIVATE -Wno-psabi)
 target_sources(grundy-engine PRIVATE $<TARGET_OBJECTS:grundy-games>)
 
 if(NOT GRUNDY_PROGRAM)

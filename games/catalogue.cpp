@@ -3,10 +3,10 @@
 #include <grundy/plugin.hpp>
 
 #include "games/boards/chomp.hpp"
-#include "games/boards/cram.hpp"
+#include "games/boards/cram_expander.hpp"
 #include "games/can_i_win.hpp"
 #include "games/divisor.hpp"
-#include "games/graphs/node_kayles.hpp"
+#include "games/graphs/kayles_expander.hpp"
 #include "games/heaps/all_but.hpp"
 #include "games/heaps/grundys_game.hpp"
 #include "games/heaps/lasker.hpp"
@@ -25,7 +25,12 @@ struct Listing {
   const char* limits = "";
   const char* graph_file = "";
 
-  runtime::Catalogue::Class erased() const { return {entry<G>(name, summary), limits, graph_file}; }
+  runtime::Catalogue::Class erased() const {
+    runtime::Catalogue::Class listed{entry<G>(name, summary), limits, graph_file};
+    if constexpr (requires(const G& game) { expander_for(game); })
+      listed.expander = [](const detail::Rules& rules) { return expander_for(*static_cast<const G*>(rules.game())); };
+    return listed;
+  }
 };
 
 constexpr auto listings = boost::hana::make_tuple(

@@ -63,7 +63,7 @@ class Filter {
 
 std::variant<Family, Value> run_study(const detail::Loaded& game, const analysis::Study& study,
                                       const FamilyRequest& request, const runtime::Context& context) {
-  const analysis::FamilyPlan plan{game.type,   *request.bindings,       request.out.empty() ? "" : game.checksum(),
+  const analysis::FamilyPlan plan{game.type,   *request.bindings,       request.out.empty() ? "" : game.type.checksum(),
                                   request.out, game.session->cluster(), request.over};
   Family family;
   for (const std::string& verdict : request.verdicts) family.verdicts.emplace_back(verdict, 0);

@@ -18,9 +18,6 @@ struct Loaded {
   std::shared_ptr<SessionState> session;  // first, since the type points to its budget
   runtime::GameType type;
   std::string name;
-  /// Tells this game from others of its name in a result file. It is empty for a built-in game, and throws where
-  /// nothing can.
-  std::function<std::string()> checksum;
 };
 
 }  // namespace grundy::detail

@@ -35,8 +35,8 @@ std::string bindings_of(const runtime::GameType& type) {
 std::shared_ptr<const detail::Loaded> keep(const std::shared_ptr<detail::SessionState>& session, runtime::GameType type,
                                            std::function<std::string()> checksum) {
   std::string name = type.full_name();
-  return std::make_shared<detail::Loaded>(
-      detail::Loaded{session, std::move(type), std::move(name), std::move(checksum)});
+  type.checksum = std::move(checksum);
+  return std::make_shared<detail::Loaded>(detail::Loaded{session, std::move(type), std::move(name)});
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ LoadedGame Session::load(const grundy_table& table, std::shared_ptr<const void> 
   runtime::GameType type = runtime::adopt_table(table, table.name != nullptr ? table.name : "the game");
   type.owner = std::move(owner);
   const auto checksum = []() -> std::string {
-    throw Error("a result file needs a game that it can tell from others: a built-in one, a file or rules");
+    throw Error("a result file, or the checkpoint of a search, needs a game that it can tell from others: a built-in one, a file or rules");
   };
   return {keep(state_, std::move(type), checksum), std::move(options)};
 }

@@ -17,29 +17,36 @@ Capabilities::Capabilities(const grundy_table& table)
       has_values(!scores && !loopy && table.ending == nullptr),
       heaps(has_values && table.heap_rules != nullptr),
       items(!scores && !loopy && !splits && table.items != nullptr),
-      prunes(has_values && splits && table.difficulty != nullptr) {}
+      prunes(has_values && splits && (table.difficulty != nullptr || table.index == nullptr)),
+      threads(table.difficulty != nullptr) {}
 
-Choice choose_engine(const detail::Rules& rules, const std::string& name, const Context& context,
-                     const std::function<std::unique_ptr<detail::Engine>()>& planned) {
+Choice choose_engine(const detail::Rules& rules, const GameName& name, const Context& context, const Extras& extras) {
   const Capabilities can(rules.table());
-  if (can.heaps && !context.misere() && !context.plain) {
-    auto engine = std::make_unique<HeapEngine>(rules, name, context);
+  const bool is_usual = !context.misere() && !context.plain;
+  if (can.heaps && is_usual) {
+    auto engine = std::make_unique<HeapEngine>(rules, name.shown, context);
     HeapEngine* const heaps = engine.get();
     return {std::move(engine), heaps};
   }
-  if (!context.checkpoint.empty()) {
-    throw Error(fmt::format("a checkpoint stores the values of a take-and-break game in normal play, which {}{} is not",
-                            context.misere() ? "misère " : "", name));
+  if (!context.checkpoint.empty() && !(can.prunes && is_usual)) {
+    throw Error(context.plain ? "the plain engine keeps no checkpoint"
+                              : fmt::format("a checkpoint needs a take-and-break game or another that splits, in normal "
+                                            "play, which {}{} is not",
+                                            context.misere() ? "misère " : "", name.shown));
   }
   if (can.loopy) return {loopy_engine(rules, context)};
   if (context.plain) return {detail::general_engine(rules, context.convention)};
   const auto general = [&] {
-    return planned && !(context.misere() && can.splits) ? planned() : detail::general_engine(rules, context.convention);
+    return extras.planned && !(context.misere() && can.splits) ? extras.planned()
+                                                               : detail::general_engine(rules, context.convention);
   };
   if (can.heaps) return {misere_heap_engine(rules, general())};
   if (can.items) return {subset_engine(rules, context)};
-  if (can.prunes && !context.misere()) return {std::make_unique<SearchEngine>(rules, context.threads)};
-  return {general()};
+  if (!can.prunes || !is_usual || extras.planned) return {general()};
+  return {std::make_unique<SearchEngine>(
+      rules, context, name,
+      SearchEngine::Method{
+          .threads = can.threads ? context.threads : 1, .expander = extras.expander, .shares = !can.threads})};
 }
 
 std::string describe_engine(const Capabilities& can, const Context& context) {
@@ -48,7 +55,12 @@ std::string describe_engine(const Capabilities& can, const Context& context) {
   if (can.heaps && !context.misere())
     return "The heap engine solves it heap by heap, and uses a period once one is proved.";
   if (can.items) return "The subset engine sweeps over the sets of items.";
-  if (can.prunes && !context.misere()) return "The search engine proves values by pruning, on every thread.";
+  if (can.prunes && can.threads && !context.misere())
+    return "The search engine proves values by pruning, on every thread.";
+  if (can.prunes && !context.misere()) {
+    return "The general solver takes sweeps and small numbers, and the search engine proves other values by pruning. "
+           "With 'difficulty' that would use every thread.";
+  }
   return "The general solver searches depth first, and keeps the positions in a table.";
 }
 

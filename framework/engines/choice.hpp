@@ -3,7 +3,8 @@
 
 #include <grundy/detail/engine.hpp>
 
-#include "engines/context.hpp"
+#include "engines/checkpoint_file.hpp"
+#include "engines/search/expansion.hpp"
 
 namespace grundy::engines {
 
@@ -18,7 +19,8 @@ struct Capabilities {
   bool has_values;  // every position has a Grundy value: none of the last two, and play ends in a loss
   bool heaps;       // a take-and-break game with values
   bool items;       // the state is a set of used items
-  bool prunes;      // it splits, has values and estimates the difficulty of its parts
+  bool prunes;      // it splits and has values, and has no `index` unless it estimates difficulty
+  bool threads;     // it estimates difficulty, which is a promise that threads may share it
 };
 
 struct Choice {
@@ -26,9 +28,13 @@ struct Choice {
   HeapEngine* heaps = nullptr;  // the same engine, if it keeps a sequence of heaps
 };
 
-/// `name` is for checkpoints and messages. `planned`, if there is one, makes what stands in for the general solver.
-Choice choose_engine(const detail::Rules& rules, const std::string& name, const Context& context,
-                     const std::function<std::unique_ptr<detail::Engine>()>& planned = {});
+/// What a game has beside its table. Each may be null.
+struct Extras {
+  std::function<std::unique_ptr<detail::Engine>()> planned{};  // stands in for the general solver and the pruned search
+  MakeExpander expander{};
+};
+
+Choice choose_engine(const detail::Rules& rules, const GameName& name, const Context& context, const Extras& extras);
 
 /// A sentence on that choice, for a game without a plan of its own.
 std::string describe_engine(const Capabilities& can, const Context& context);

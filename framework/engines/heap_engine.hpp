@@ -4,7 +4,7 @@
 
 #include <grundy/detail/engine.hpp>
 
-#include "engines/checkpoint.hpp"
+#include "engines/heap_checkpoint.hpp"
 #include "kernels/heap/loss_sieve.hpp"
 #include "kernels/heap/periodicity.hpp"
 
@@ -38,7 +38,7 @@ class HeapEngine : public detail::Engine {
   kernels::HeapSequence sequence_;
   std::optional<kernels::PeriodTheorem> theorem_;
   std::optional<kernels::Period> period_;
-  std::optional<Checkpoint> checkpoint_;
+  std::optional<HeapCheckpoint> checkpoint_;
   std::optional<kernels::LossSieve> sieve_;  // for outcomes, where no period is to be hoped for
   std::size_t expected_ = 0;
   std::size_t next_look_ = 0;

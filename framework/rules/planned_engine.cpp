@@ -2,10 +2,13 @@
 
 #include <cmath>
 
+#include "platform/compiler.hpp"
+
 namespace grundy::rules {
 namespace {
 
 constexpr std::chrono::milliseconds before_planning{3};  // about what planning and loading cached code take
+constexpr double most_pruned = 16;                       // positions of a sweep
 constexpr double positions_to_plan = 1 << 13;
 constexpr double positions_to_compile = 1 << 21;  // the interpreter needs longer for these than a compiler does
 // A position of a search costs as much as many cells of a table. So a table that is this small, or is no larger than
@@ -39,20 +42,38 @@ native::Box box_of(detail::Words state) {
 
 }  // namespace
 
-PlannedEngine::PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context)
+PlannedEngine::PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context, engines::GameName name)
     : planner_(&planner),
       rules_(rules.fork()),
       interpreter_(rules, context.convention),
       workshop_{&context, context.patience.count() == 0},
-      has_numbers_(rules.width() == planner.rules().fields.size()) {}
+      has_numbers_(rules.width() == planner.rules().fields.size()),
+      name_(std::move(name)),
+      prunes_(rules.splits() && !context.misere()),
+      listers_(planner.rules(), [this] { return planner_->shape(Planner::sizes.size() - 1); }, context) {}
 
 std::optional<Nimber> PlannedEngine::grundy(detail::Words state) {
-  return rules_.scores() ? std::nullopt : std::optional(static_cast<Nimber>(answer(state, Goal::value)));
+  if (rules_.scores()) return std::nullopt;
+  const auto question = [&](detail::Engine& engine) { return static_cast<Int>(engine.required_grundy(state)); };
+  const std::optional<Int> found = may_prune() ? by_pruning({detail::owned(state)}, question) : std::nullopt;
+  return static_cast<Nimber>(found ? *found : answer(state, Goal::value));
+}
+
+bool PlannedEngine::has_value(detail::Words state, Nimber value) {
+  const auto question = [&](detail::Engine& engine) -> Int { return engine.has_value(state, value) ? 1 : 0; };
+  const std::optional<Int> found = may_prune() ? by_pruning({detail::owned(state)}, question) : std::nullopt;
+  return found ? *found != 0 : static_cast<Nimber>(answer(state, Goal::value)) == value;
+}
+
+detail::Result PlannedEngine::outcome_of_sum(const std::vector<detail::Position>& parts) {
+  const auto question = [&](detail::Engine& engine) { return static_cast<Int>(engine.outcome_of_sum(parts)); };
+  const std::optional<Int> found = may_prune() ? by_pruning(parts, question) : std::nullopt;
+  return found ? static_cast<detail::Result>(*found) : Engine::outcome_of_sum(parts);
 }
 
 detail::Result PlannedEngine::outcome(detail::Words state) {
   if (const auto lead = margin(state)) return detail::result_of_margin(*lead);
-  return detail::loss_if(answer(state, rules_.splits() ? Goal::value : Goal::outcome) == 0);
+  return detail::loss_if(rules_.splits() ? has_value(state, 0) : answer(state, Goal::outcome) == 0);
 }
 
 std::optional<std::int64_t> PlannedEngine::margin(detail::Words state) {
@@ -70,6 +91,45 @@ auto PlannedEngine::attempt(Work work) -> decltype(work()) {
     interpreted_ = true;  // no program could be made
   }
   return {};
+}
+
+/// A sweep wants most of the values that pruning would pass over.
+bool PlannedEngine::may_prune() const {
+  return prunes_ && (expected_.positions <= most_pruned || !workshop_.context->checkpoint.empty());
+}
+
+/// Numbers are better off in a table, if one fits. And pruning might pass over a fault that the interpreter reports.
+bool PlannedEngine::suits_pruning(detail::Words state) {
+  if (!has_numbers_) return true;
+  if (engines::is_in_small_box(state)) return false;
+  const native::Table* const table = tableless_ ? nullptr : table_for(box_of(state), Goal::value);
+  const plan::Shape* const shape = planner_->shape(size_for(box_of(state)));
+  return (table == nullptr || !table->size_for(box_of(state))) && shape != nullptr && shape->is_safe();
+}
+
+/// Empty if the parts are for another method.
+template <class Question>
+std::optional<lang::Int> PlannedEngine::by_pruning(const std::vector<detail::Position>& parts, Question question) {
+  const engines::Context& context = *workshop_.context;
+  const bool may_choose = context.checkpoint.empty();
+  const bool is_trying = may_choose && !workshop_.may_compile && !pruned_;
+  if (const auto found = is_trying ? interpreter_.within(before_planning, question) : std::nullopt) return found;
+  if (may_choose && std::ranges::none_of(parts, [&](const auto& part) { return suits_pruning(part); }))
+    return std::nullopt;
+  if (is_trying && !listers_.is_cached(parts[0])) {
+    if (const auto found = interpreter_.within(context.patience, question)) return found;
+  }
+  if (!pruned_) {
+    pruned_.emplace(rules_, context, name_,
+                    engines::SearchEngine::Method{
+                        .threads = platform::has_compiler() ? context.threads : 1,
+                        .expander = [this](const detail::Rules& rules) { return listers_.expander(rules); },
+                        .exhaustive = [this]() -> detail::Engine& {
+                          prunes_ = false;
+                          return *this;
+                        }});
+  }
+  return question(*pruned_);
 }
 
 lang::Int PlannedEngine::answer(detail::Words state, Goal goal) {

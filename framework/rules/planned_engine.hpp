@@ -1,8 +1,11 @@
 // The engine of a rules file. It begins with the interpreter, so that a small job never waits for a compiler. After
-// that it answers from a dense table if it can, or else by a compiled search. Whatever native code gives up on, such
-// as an overflow, goes back to the interpreter, which therefore decides every error.
+// that it answers from a dense table if it can, or else by a compiled search, which is the pruned one for a few
+// positions of a game that splits. Whatever native code gives up on, such as an overflow, goes back to the interpreter,
+// which therefore decides every error.
 #pragma once
 
+#include "engines/search/search_engine.hpp"
+#include "rules/native/lister.hpp"
 #include "rules/native/search.hpp"
 #include "rules/native/table.hpp"
 #include "rules/planner.hpp"
@@ -18,10 +21,12 @@ class PlannedEngine : public detail::Engine {
     double positions = 0;
   };
 
-  PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context);
+  PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context, engines::GameName name);
 
   std::optional<Nimber> grundy(detail::Words state) override;
   detail::Result outcome(detail::Words state) override;
+  bool has_value(detail::Words state, Nimber value) override;
+  detail::Result outcome_of_sum(const std::vector<detail::Position>& parts) override;
   std::optional<std::int64_t> margin(detail::Words state) override;
 
   /// A hint that these positions will be asked about.
@@ -32,12 +37,18 @@ class PlannedEngine : public detail::Engine {
   bool compiles() const { return workshop_.may_compile; }
   /// How many questions native code has given up on.
   std::uint64_t interpreted() const { return given_up_; }
+  /// Of the pruned search.
+  std::uint64_t nodes() const { return pruned_ ? pruned_->nodes() : 0; }
 
  private:
   using Int = lang::Int;
   using Goal = native::Goal;
 
   Int answer(detail::Words state, Goal goal);
+  template <class Question>
+  std::optional<Int> by_pruning(const std::vector<detail::Position>& parts, Question question);
+  bool may_prune() const;
+  bool suits_pruning(detail::Words state);
   std::optional<Int> natively(detail::Words state, Goal goal);
   std::optional<Int> by_search(detail::Words state, Goal goal, Int most);
   native::Table* table_for(const native::Box& box, Goal goal);
@@ -60,6 +71,10 @@ class PlannedEngine : public detail::Engine {
   std::map<std::pair<std::size_t, Goal>, native::Search> searches_;
   native::Table* values_ = nullptr;  // the last that were used
   native::Table* outcomes_ = nullptr;
+  engines::GameName name_;
+  bool prunes_;  // until the game proves unsuited
+  native::Listers listers_;
+  std::optional<engines::SearchEngine> pruned_;
 };
 
 }  // namespace grundy::rules

@@ -52,7 +52,9 @@ std::string describe_search(const lang::RuleSet& rules) {
                  ? " A dense table would be quicker, but needs a field or a sum of fields that no move raises."
                  : " Without 'canonical' it might fill a dense table, which is quicker.";
   }
-  return fmt::format("Native code searches depth first, and keeps the positions in a hash table.{}", advice);
+  return fmt::format("Native code searches depth first, and keeps the positions in a hash table{}.{}",
+                     rules.splits() ? "; for a single position it proves the value by pruning, on every thread" : "",
+                     advice);
 }
 
 }  // namespace

@@ -33,9 +33,9 @@ std::optional<GameType> load_builtin(const Catalogue& catalogue, const std::stri
   if (found == catalogue.classes.end()) {
     return rules ? std::optional(scripted_game(name, std::move(*rules), *context.budget)) : std::nullopt;
   }
-  GameType type{.name = name, .table = found->table, .graph_file = found->graph_file};
+  GameType type{.name = name, .table = found->table, .expander = found->expander, .graph_file = found->graph_file};
   for (const Catalogue::Class& later : std::ranges::subrange(found + 1, catalogue.classes.end())) {
-    if (name == later.table.name) type.roomier.push_back(later.table);
+    if (name == later.table.name) type.roomier.emplace_back(later.table, later.expander);
   }
   if (rules) type.symbolic = std::make_shared<const lang::RuleSet>(std::move(*rules));
   return type;

@@ -11,7 +11,8 @@ struct Catalogue {
   struct Class {
     grundy_table table;
     std::string limits;
-    std::string graph_file{};  // see `GameType`
+    std::string graph_file{};  // see `GameType` for these two
+    engines::MakeExpander expander{};
   };
   /// A rules file with the name of a class is that class's twin, for the prover.
   struct Script {

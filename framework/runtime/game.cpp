@@ -1,6 +1,6 @@
 #include "runtime/game.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "rules/planned_engine.hpp"
 #include "rules/scripted_game.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 /// Leaves the type with the first of its tables that has room for the parameters.
 std::unique_ptr<void, void (*)(void*)> create(GameType& type, Words parameters, Budget& budget) {
-  for (std::size_t next = 0;; type.table = type.roomier[next++]) {
+  for (std::size_t next = 0;; std::tie(type.table, type.expander) = type.roomier[next++]) {
     try {
       void* instance = nullptr;
       detail::Reply(budget).fill([&](grundy_reply* reply) {
@@ -50,13 +50,21 @@ Game::Game(GameType type, Words parameters, const Context& context)
 Game::~Game() = default;
 
 detail::Engine& Game::engine() {
-  const auto planned = [this]() -> std::unique_ptr<detail::Engine> {
-    if (!planner_) return detail::general_engine(rules_, context_.convention);
-    auto engine = std::make_unique<rules::PlannedEngine>(*planner_, rules_, context_);
-    if (!can().heaps) planned_ = engine.get();
-    return engine;
-  };
-  if (!choice_.engine) choice_ = engines::choose_engine(rules_, type_.full_name(), context_, planned);
+  if (choice_.engine) return *choice_.engine;
+  const engines::GameName name{type_.full_name(), [this] {
+                                 const std::string file = type_.checksum();
+                                 return fmt::format("{}:{}:{}", file.empty() ? type_.name : file, type_.variant,
+                                                    fmt::join(parameters_, ","));
+                               }};
+  engines::Extras extras{.expander = type_.expander};
+  if (planner_) {
+    extras.planned = [&] {
+      auto engine = std::make_unique<rules::PlannedEngine>(*planner_, rules_, context_, name);
+      if (!can().heaps) planned_ = engine.get();
+      return engine;
+    };
+  }
+  choice_ = engines::choose_engine(rules_, name, context_, extras);
   return *choice_.engine;
 }
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "engines/context.hpp"
+#include "engines/search/expansion.hpp"
 #include "lang/syntax/rule_set.hpp"
 
 namespace grundy::runtime {
@@ -22,8 +22,14 @@ struct GameType {
   std::shared_ptr<const lang::RuleSet> symbolic{};  // a rules file, or a built-in class's twin
   bool scripted = false;                            // whether `symbolic` is the game itself
 
+  engines::MakeExpander expander{};                 // a built-in class's own, for the pruned search
+
   /// The same game with roomier states, for parameters that `table` refuses as past its limit.
-  std::vector<grundy_table> roomier{};
+  std::vector<std::pair<grundy_table, engines::MakeExpander>> roomier{};
+
+  /// Tells this game from others of its name, in a stored file. It is empty for a built-in game, and throws where
+  /// nothing can.
+  std::function<std::string()> checksum = [] { return std::string(); };
 
   /// A parameter that is bound to the path of a graph file, or empty. It gets a list for each vertex: its label,
   /// and then the numbers of its neighbours. A move is a label.

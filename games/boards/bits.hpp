@@ -5,8 +5,17 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 namespace grundy::games {
+
+/// Of a word, or of a vector of words.
+template <class Word>
+void reverse_in_bytes(Word& word) {
+  word = (word >> 4 & 0x0f0f0f0f0f0f0f0f) | (word & 0x0f0f0f0f0f0f0f0f) << 4;
+  word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
+  word = (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
+}
 
 /// Unlike std::bitset it finds its first and last member quickly, is ordered, and shows its words.
 template <std::size_t Words>
@@ -26,17 +35,18 @@ struct Bits {
     return bits;
   }
 
+  static Bits from(std::span<const std::int64_t> state) {
+    Bits bits;
+    for (std::size_t i = 0; i < Words; ++i) bits.words[i] = static_cast<std::uint64_t>(state[i]);
+    return bits;
+  }
+  std::span<const std::int64_t> as_state() const { return {reinterpret_cast<const std::int64_t*>(words.data()), Words}; }
+
   bool any() const { return *this != Bits{}; }
   bool has(int member) const { return (*this & only(member)).any(); }
   int count() const {
     int total = 0;
-    for (std::uint64_t word : words) {
-      if (word == 0) continue;
-      // std::popcount is a library call unless the build may assume the instruction.
-      word -= (word >> 1) & 0x5555555555555555;
-      word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333);
-      total += static_cast<int>((((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101) >> 56);
-    }
+    for (const std::uint64_t word : words) total += std::popcount(word);
     return total;
   }
   /// These two need a member.
@@ -71,6 +81,15 @@ struct Bits {
   }
   friend Bits operator-(const Bits& a, const Bits& b) {
     return zip(a, b, [](auto x, auto y) { return x & ~y; });
+  }
+  friend Bits lesser(const Bits& a, const Bits& b) { return a < b ? a : b; }
+  friend Bits reversed(const Bits& bits) {
+    Bits turned;
+    for (std::size_t i = 0; i < Words; ++i) {
+turned.words[i] = __builtin_bswap64(bits.words[Words - 1 - i]);
+reverse_in_bytes(turned.words[i]);
+}
+    return turned;
   }
   Bits& operator|=(const Bits& other) { return *this = *this | other; }
   Bits& operator-=(const Bits& other) { return *this = *this - other; }

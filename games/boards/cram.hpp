@@ -47,7 +47,9 @@ struct Cram {
   }
   template <class Emit>
   void options(Refine /*tag*/, const State& free, Emit emit) const {
-    regions.central_first(Cells{free}, [&](Cells domino) { emit((Cells{free} - domino).words); });
+    regions.each_domino(Cells{free}, [&](int first, int second) {
+      emit((Cells{free} - Cells::only(first) - Cells::only(second)).words);
+    });
   }
   static std::int64_t difficulty(Refine /*tag*/, const State& free) {
     const std::int64_t size = Cells{free}.count();

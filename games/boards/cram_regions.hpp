@@ -7,19 +7,33 @@
 // of its images.
 #pragma once
 
-#include <algorithm>
-#include <grundy/detail/small_vector.hpp>
 #include <vector>
 
 #include "games/boards/bits.hpp"
 
 namespace grundy::games {
 
-/// Cell (row, col) is bit row * width + col, on a board that is no wider than high.
+/// Cell (row, col) is bit row * width + col, on a board that is no wider than high. A `Set` is `Cells`, or `Lanes` of
+/// them, and so the steps that take one have no branches.
 template <std::size_t Words>
 class CramRegions {
  public:
   using Cells = Bits<Words>;
+  static constexpr int bits = 64 * Words;
+
+  /// The least rectangle around a region.
+  struct Frame {
+    int top;
+    int left;
+    int rows;
+    int cols;
+  };
+  /// What `least_image` needs of the frame of a region in the corner, as shifts.
+  template <class Shift>
+  struct Margins {
+    Shift below;  // the rows under it
+    Shift after;  // the bits after its last corner
+  };
 
   explicit CramRegions(int width = 1, int height = 1) : width_(width), height_(height) {
     for (int cell = 0; cell < bits; ++cell) {
@@ -28,34 +42,21 @@ class CramRegions {
       if (cell < width) first_row_ |= Cells::only(cell);
       row_of_.push_back(cell / width);
     }
-    if (width * width > bits || width > max_transposed) return;
-    as_column_.resize(std::size_t{1} << width);
-    for (std::size_t row = 0; row < as_column_.size(); ++row) {
-      Cells{{row}}.each([&](int col) { as_column_[row] |= Cells::only(col * width); });
+    diagonals_.resize(static_cast<std::size_t>(width));
+    for (int row = 0; row < width; ++row) {
+      for (int col = row; col < width; ++col) diagonals_[static_cast<std::size_t>(col - row)] |= Cells::only(row * width + col);
     }
   }
 
-  /// Calls `emit` with each domino, from the middle row outward, since those are the likeliest to part the
-  /// region.
+  int width() const { return width_; }
+  int height() const { return height_; }
+  int row_of(int cell) const { return row_of_[static_cast<std::size_t>(cell)]; }
+
+  /// Calls `emit` with the two cells of each.
   template <class Emit>
-  void central_first(Cells free, Emit&& emit) const {
-    if (!free.any()) return;
-    int total = 0;
-    free.each([&](int cell) { total += row_of(cell); });
-    const int count = free.count();
-    detail::SmallVector<Cells, 64> dominoes;
-    Cells flat = across(free);
-    Cells upright = down(free);
-    for (Cells band = first_row_ << ((2 * total + count) / (2 * count) * width_); (flat | upright).any();
-         band |= around(band)) {
-      (flat & band).each([&](int cell) { dominoes.push_back(Cells::only(cell) | Cells::only(cell + 1)); });
-      (upright & down(band)).each([&](int cell) {
-        dominoes.push_back(Cells::only(cell) | Cells::only(cell + width_));
-      });
-      flat -= band;
-      upright -= down(band);
-    }
-    for (const Cells& domino : dominoes) emit(domino);
+  void each_domino(Cells free, Emit&& emit) const {
+    across(free).each([&](int cell) { emit(cell, cell + 1); });
+    down(free).each([&](int cell) { emit(cell, cell + width_); });
   }
 
   /// Calls `emit` with each region.
@@ -68,9 +69,7 @@ class CramRegions {
       Cells region = Cells::only(rest.first());
       for (Cells before; region != before && region != rest;) {
         before = region;
-        for (int step = 0; step < steps_per_test; ++step) {
-          region |= (region & links) << 1 | (region >> 1 & links) | ((region << width_ | region >> width_) & free);
-        }
+        for (int step = 0; step < steps_per_test; ++step) region = spread(region, links, free);
       }
       rest -= region;
       if (cut.any() && region != free) {
@@ -81,91 +80,125 @@ class CramRegions {
     }
   }
 
- private:
-  static constexpr int bits = 64 * Words;
-  static constexpr int steps_per_test = 5;   // of a flood fill; a spare step costs less than a wrong prediction
-  static constexpr int max_transposed = 11;  // the table has 2^width entries
-
   /// The cells whose right, or lower, neighbour is free too.
-  Cells across(Cells free) const { return free & from_right(free); }
-  Cells down(Cells free) const { return free & free >> width_; }
-  Cells from_right(Cells cells) const { return (cells - first_col_) >> 1; }
-  Cells from_left(Cells cells) const { return (cells - last_col_) << 1; }
-  Cells around(Cells cells) const { return from_left(cells) | from_right(cells) | cells << width_ | cells >> width_; }
+  template <class Set>
+  Set across(const Set& free) const {
+    return free & from_right(free);
+  }
+  template <class Set>
+  Set down(const Set& free) const {
+    return free & free >> width_;
+  }
+  template <class Set>
+  Set from_right(const Set& cells) const {
+    return (cells - Set(first_col_)) >> 1;
+  }
+  template <class Set>
+  Set from_left(const Set& cells) const {
+    return (cells - Set(last_col_)) << 1;
+  }
+  template <class Set>
+  Set around(const Set& cells) const {
+    return from_left(cells) | from_right(cells) | cells << width_ | cells >> width_;
+  }
+  /// One step of a flood fill. `links` are the left ends of the horizontal edges.
+  template <class Set>
+  Set spread(const Set& region, const Set& links, const Set& free) const {
+    return region | (region & links) << 1 | (region >> 1 & links) | ((region << width_ | region >> width_) & free);
+  }
 
-  Cells trimmed(Cells free) const {
-    const Cells up = free & free << width_;
-    const Cells left = free & from_left(free);
-    const Cells below = down(free);
-    const Cells right = across(free);
+  template <class Set>
+  Set trimmed(const Set& free) const {
+    const Set up = free & free << width_;
+    const Set left = free & from_left(free);
+    const Set below = down(free);
+    const Set right = across(free);
     // Leaves, by the side that their one neighbour is on. Each stem keeps the first leaf that it is given.
-    const Cells over = below - (up | left | right);
-    const Cells before = right - (up | left | below);
-    const Cells after = left - (up | right | below);
-    const Cells under = up - (left | right | below);
-    Cells stems = over << width_;
-    Cells spare = (before << 1 & stems) >> 1;
+    const Set over = below - (up | left | right);
+    const Set before = right - (up | left | below);
+    const Set after = left - (up | right | below);
+    const Set under = up - (left | right | below);
+    Set stems = over << width_;
+    Set spare = (before << 1 & stems) >> 1;
     stems |= before << 1;
     spare |= (after >> 1 & stems) << 1;
     stems |= after >> 1;
     spare |= (under >> width_ & stems) << width_;
     stems |= under >> width_;
-    const Cells inner = free - (over | before | after | under | stems);
+    const Set inner = free - (over | before | after | under | stems);
     return free - spare - (inner - around(inner));
   }
 
   /// The left ends of the two horizontal edges in each square that has twins.
-  Cells twin_edges(Cells free) const {
-    const Cells squares = down(across(free));
-    const Cells no_up = free - (free << width_);
-    const Cells no_down = free - (free >> width_);
-    const Cells no_left = free - from_left(free);
-    const Cells no_right = free - from_right(free);
-    const Cells falling = no_up & no_left & (no_down & no_right) >> width_ >> 1;
-    const Cells rising = (no_up & no_right) >> 1 & (no_down & no_left) >> width_;
-    const Cells twinned = squares & (falling | rising);
+  template <class Set>
+  Set twin_edges(const Set& free) const {
+    const Set squares = down(across(free));
+    const Set no_up = free - (free << width_);
+    const Set no_down = free - (free >> width_);
+    const Set no_left = free - from_left(free);
+    const Set no_right = free - from_right(free);
+    const Set falling = no_up & no_left & (no_down & no_right) >> width_ >> 1;
+    const Set rising = (no_up & no_right) >> 1 & (no_down & no_left) >> width_;
+    const Set twinned = squares & (falling | rising);
     return twinned | twinned << width_;
   }
 
-  int row_of(int cell) const { return row_of_[static_cast<std::size_t>(cell)]; }
+  /// The columns that have a cell, as cells of the first row.
+  template <class Set>
+  Set columns_of(Set cells) const {
+    for (int span = 1; span < height_; span *= 2) cells |= cells >> (span * width_);
+    return cells & Set(first_row_);
+  }
+  Frame frame_of(Cells cells, Cells columns) const {
+    const int top = row_of(cells.first());
+    return {top, columns.first(), row_of(cells.last()) - top + 1, columns.last() - columns.first() + 1};
+  }
+  /// Within the first `most_rows` of the board.
+  Margins<int> margins_of(int rows, int cols, int most_rows) const {
+    return {(most_rows - rows) * width_, bits - (rows - 1) * width_ - cols};
+  }
 
-  static Cells reversed(Cells cells) {
-    Cells turned;
-    for (std::size_t i = 0; i < Words; ++i) {
-      std::uint64_t word = __builtin_bswap64(cells.words[Words - 1 - i]);
-      word = (word >> 4 & 0x0f0f0f0f0f0f0f0f) | (word & 0x0f0f0f0f0f0f0f0f) << 4;
-      word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
-      turned.words[i] = (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
+  /// Of a region in the corner, given its half-turn. The loop is the same for every region, and so is predicted.
+  template <class Set, class Shift>
+  Set least_mirror(const Set& cells, const Set& turned, const Margins<Shift>& margins, int most_rows) const {
+    Set flipped;
+    for (int row = 0; row < most_rows; ++row) flipped |= (cells >> (row * width_) & Set(first_row_)) << ((most_rows - 1 - row) * width_);
+    flipped = flipped >> margins.below;
+    return lesser(lesser(cells, flipped), lesser(turned, reversed(flipped) >> margins.after));
+  }
+  /// The same for its transpose, if it is no higher than the board is wide. The margins are the transpose's.
+  template <class Set, class Shift>
+  Set least_transposed(const Set& cells, const Margins<Shift>& margins) const {
+    Set moved;
+    for (int away = 0; const Cells& diagonal : diagonals_) {
+      moved |= (cells & Set(diagonal)) << away | (cells >> away & Set(diagonal));
+      away += width_ - 1;
     }
-    return turned;
+    return least_mirror(moved, reversed(moved) >> margins.after, margins, width_);
   }
 
-  /// Of a region in the corner, which is `rows` by `cols` and has at most `most_rows`. The loops here run
-  /// the same number of times for every region, so that they are predicted.
-  Cells least_mirror(Cells cells, int rows, int cols, int most_rows) const {
-    Cells flipped;
-    Cells rest = cells;
-    for (int row = 0; row < most_rows; ++row, rest = rest >> width_) flipped = flipped << width_ | (rest & first_row_);
-    flipped = flipped >> ((most_rows - rows) * width_);
-    const int unused = bits - (rows - 1) * width_ - cols;
-    return std::min(std::min(cells, flipped), std::min(reversed(cells) >> unused, reversed(flipped) >> unused));
+  /// Whether the second player wins a region in the corner by copying each move, half a turn round. That needs the
+  /// region to be its own half-turn, and to have no domino that meets its copy.
+  bool is_mirrored(Cells cells, Cells turned, int rows, int cols) const {
+    return cells == turned && ((rows % 2 == 0 && cols % 2 == 0) || !cells.has((rows - 1) / 2 * width_ + (cols - 1) / 2));
   }
+  bool is_mirrored(Cells cells) const {
+    const auto [top, left, rows, cols] = frame_of(cells, columns_of(cells));
+    cells = cells >> (top * width_ + left);
+    return is_mirrored(cells, reversed(cells) >> margins_of(rows, cols, rows).after, rows, cols);
+  }
+
+ private:
+  static constexpr int steps_per_test = 5;  // of a flood fill; a spare step costs less than a wrong prediction
 
   Cells least_image(Cells cells) const {
-    Cells columns = cells;
-    for (int span = 1; span < height_; span *= 2) columns |= columns >> (span * width_);
-    columns = columns & first_row_;
-    const int top = row_of(cells.first());
-    const int rows = row_of(cells.last()) - top + 1;
-    const int cols = columns.last() - columns.first() + 1;
-    cells = cells >> (top * width_ + columns.first());
-    const Cells least = least_mirror(cells, rows, cols, Words == 1 ? height_ : rows);
-    if (rows > width_ || as_column_.empty()) return least;
-    Cells transposed;
-    for (int row = 0; row < width_; ++row, cells = cells >> width_)
-      transposed |= as_column_[(cells & first_row_).words[0]] << row;
-    return std::min(least,
-                    least_mirror(transposed, cols, rows, width_));  // NOLINT(readability-suspicious-call-argument)
+    const auto [top, left, rows, cols] = frame_of(cells, columns_of(cells));
+    cells = cells >> (top * width_ + left);
+    const int most_rows = Words == 1 ? height_ : rows;
+    const Margins<int> margins = margins_of(rows, cols, most_rows);
+    const Cells least = least_mirror(cells, reversed(cells) >> margins.after, margins, most_rows);
+    // NOLINTNEXTLINE(readability-suspicious-call-argument)
+    return rows > width_ ? least : lesser(least, least_transposed(cells, margins_of(cols, rows, width_)));
   }
 
   int width_;
@@ -174,7 +207,7 @@ class CramRegions {
   Cells last_col_;
   Cells first_row_;
   std::vector<int> row_of_;       // spares a division
-  std::vector<Cells> as_column_;  // by a row's cells; empty where regions are not transposed
+  std::vector<Cells> diagonals_;  // of the top square, from the main one to the right
 };
 
 }  // namespace grundy::games

@@ -38,6 +38,7 @@ Graph::Graph(std::int64_t vertices) {
 }
 
 void Graph::join(int a, int b) {
+  if (!closed[static_cast<std::size_t>(a)].has(b)) ++edges;
   closed[static_cast<std::size_t>(a)] |= Vertices::only(b);
   closed[static_cast<std::size_t>(b)] |= Vertices::only(a);
 }

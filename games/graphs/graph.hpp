@@ -24,10 +24,53 @@ struct Graph {
 
   int size() const { return static_cast<int>(closed.size()); }
   void join(int a, int b);
+  /// Whether play in it is short, and two images of a small position hardly ever both arise.
+  bool is_dense() const {
+    constexpr int sparse_degree = 6;
+    return edges > size() * sparse_degree / 2;
+  }
+
+  // A `Set` has at least as many bits as there are vertices.
+
+  template <class Set>
+  Set around(int vertex) const {
+    return Set::from(closed[static_cast<std::size_t>(vertex)].words);
+  }
+  template <class Set, class Visit>
+  void each_component(Set rest, Visit visit) const {
+    while (rest.any()) {
+      Set part = Set::only(rest.first());
+      for (Set done; part != done && part != rest;) {
+        const Set edge = part - done;
+        done = part;
+        edge.each([&](int vertex) { part |= around<Set>(vertex); });
+        part = part & rest;
+      }
+      rest -= part;
+      visit(part);
+    }
+  }
+  template <class Set>
+  static Set image(const Set& part, const std::vector<int>& symmetry) {
+    Set moved;
+    part.each([&](int vertex) { moved |= Set::only(symmetry[static_cast<std::size_t>(vertex)]); });
+    return moved;
+  }
+  template <class Set>
+  Set least_image(const Set& part) const {
+    const auto lowered = [&](Set set) {
+      return stride == 0 ? set : set >> (set.first() - static_cast<int>(static_cast<unsigned>(set.first()) % static_cast<unsigned>(stride)));
+    };
+    Set least = lowered(part);
+    if (is_dense() && 4 * part.count() < size()) return least;
+    for (const std::vector<int>& symmetry : symmetries) least = lesser(least, lowered(image(part, symmetry)));
+    return least;
+  }
 
   std::vector<Vertices> closed;              // each vertex with its neighbours
   std::vector<std::int64_t> labels;          // what the user calls each vertex
   std::vector<std::vector<int>> symmetries;  // automorphisms other than the identity
+  int edges = 0;
   int stride = 0;                            // if not 0, lowering all numbers by this keeps adjacency
 };
 

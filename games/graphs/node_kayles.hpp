@@ -22,8 +22,14 @@ struct NodeKayles {
     Vertices{left}.each([&](int vertex) { emit(without(left, vertex)); });
   }
   Sum<State> split(Refine /*tag*/, const State& left) const {
-    if (network.size() <= 64) return components<1>(left);
-    return network.size() <= 192 ? components<3>(left) : components<Graph::words>(left);
+    Sum<State> parts;
+    const auto add = [&](const auto& part) { parts.push_back(Vertices::from(network.least_image(part).words).words); };
+    if (network.size() <= 64) {
+      network.each_component(Bits<1>::from(left), add);
+    } else {
+      network.each_component(Vertices{left}, add);
+    }
+    return parts;
   }
   static std::int64_t difficulty(Refine /*tag*/, const State& left) {
     const std::int64_t size = Vertices{left}.count();
@@ -33,40 +39,6 @@ struct NodeKayles {
     Vertices all;
     for (const Vertices& closed : network.closed) all |= closed;
     return all.words;
-  }
-
-  template <std::size_t Words>
-  Sum<State> components(const State& left) const {
-    using Set = Bits<Words>;
-    Sum<State> parts;
-    for (Set rest = Set::from(left); rest.any();) {
-      Set part = Set::only(rest.first());
-      for (Set done; part != done && part != rest;) {
-        const int vertex = (part - done).first();
-        done |= Set::only(vertex);
-        part |= Set::from(network.closed[static_cast<std::size_t>(vertex)].words) & rest;
-      }
-      rest -= part;
-      parts.push_back(Vertices::from(least_image(part).words).words);
-    }
-    return parts;
-  }
-
-  template <class Set>
-  Set least_image(Set part) const {
-    const auto lowered = [&](Set set) {
-      return network.stride == 0 ? set : set >> (set.first() - set.first() % network.stride);
-    };
-    Set least = lowered(part);
-    // Deep in a dense graph two images hardly ever both arise, so there the symmetries cost more than they save.
-    constexpr int sparse_degree = 5;
-    if (network.closed[0].count() > sparse_degree && 4 * part.count() < network.size()) return least;
-    for (const std::vector<int>& symmetry : network.symmetries) {
-      Set image;
-      part.each([&](int vertex) { image |= Set::only(symmetry[static_cast<std::size_t>(vertex)]); });
-      least = std::min(least, lowered(image));
-    }
-    return least;
   }
 };
 

@@ -67,6 +67,60 @@ class Checkpoints(Case):
         self.assertEqual((self.folder / "c").read_bytes(), before)
 
 
+class SearchCheckpoints(Case):
+    BOARD = "table cram rows=4 cols=7 --sum g --checkpoint c"
+    RULES = ("param G: graph\nstate left: set\nstart left = 0..len(G) - 1\n"
+             "move v in left -> parts(c for c in components(G, left - [v]{}))\n")
+
+    def test_resume_from_any_cut(self):
+        self.text(self.BOARD.replace("--sum g", "--where win --outcome --count"))
+        self.text(self.BOARD)
+        whole = (self.folder / "c").read_bytes()
+        for size in [*range(0, 260, 13), *range(260, len(whole), len(whole) // 20)]:
+            self.write("c", whole[:size])
+            self.assertEqual(self.text(self.BOARD), "3\n")
+            self.assertEqual(self.run_grundy(self.BOARD), ("3\n", ""))
+
+    def test_damage_and_other_games_are_refused_untouched(self):
+        self.text(self.BOARD)
+        whole = (self.folder / "c").read_bytes()
+        for other in ("cram rows=5 cols=7", "node-kayles:grid rows=4 cols=7", "kayles n=5"):
+            self.fails(f"solve {other} --checkpoint c", "another game (cram")
+        self.assertEqual((self.folder / "c").read_bytes(), whole)
+        for place in [*range(0, 260, 7), *range(260, len(whole), len(whole) // 20)]:
+            damaged = self.write("c", whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1:]).read_bytes()
+            self.fails(self.BOARD, "damaged")
+            self.assertEqual((self.folder / "c").read_bytes(), damaged)
+
+    def test_a_rules_file_and_its_edit(self):
+        line = "table a.game G=grid(4,5) --sum g --checkpoint c"
+        self.write("a.game", self.RULES.format(" - G[v]"))
+        self.assertEqual(self.text(line), self.text("table node-kayles:grid rows=4 cols=5 --sum g"))
+        self.fails(line.replace("(4,5)", "(5,4)"), "another game")
+        self.write("a.game", self.RULES.format(""))
+        self.fails(line, "another game")
+
+    def test_a_stopped_search_goes_on(self):
+        line = "solve cram rows=5 cols=12 --checkpoint c"
+        for how, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
+            path = self.write("c", "")
+            process = self.start(line)
+            self.wait_for(lambda path=path: path.stat().st_size > 20_000)
+            process.send_signal(how)
+            self.assertEqual(process.wait(), status)
+            before = path.read_bytes()
+            self.fails(line + " --timeout 1", "positions", status=3)
+            self.assertGreater(path.stat().st_size, len(before))
+            self.assertEqual(path.read_bytes()[:1000], before[:1000])
+
+    def test_a_full_disk_keeps_what_was_saved(self):
+        self.text(self.BOARD.replace("--sum g", "--where win --outcome --count"))
+        before = (self.folder / "c").read_bytes()
+        limit = (len(before) + 50,) * 2
+        self.fails(self.BOARD, "cannot write c", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+        self.assertEqual((self.folder / "c").read_bytes(), before)
+
+
 class Children(Case):
     def test_the_solver_dies_with_the_program(self):
         solver = self.write("solver", "#!/bin/sh\necho $$ > pid\nexec sleep 600\n")

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "analysis/result_file.hpp"
+#include "engines/checkpoint_file.hpp"
 #include "formats/inputs.hpp"
 #include "games/catalogue.hpp"
 #include "runtime/game_type.hpp"
@@ -78,6 +79,23 @@ void feed_data(std::string_view parser, const std::string& text, const Context& 
   }
 }
 
+/// After a '!' come the facts of one chunk, which is given the checksums that a fuzzer could not find.
+void feed_search(const std::string& text, Context context) {
+  constexpr std::size_t before_facts = 152;
+  const auto sealed = [](std::string bytes) {
+    engines::put_number(bytes, platform::checksum(bytes));
+    return bytes;
+  };
+  Stored stored(text.starts_with('!') ? "" : text);
+  context.checkpoint = stored.path;
+  solve("cram", {"board=...../...../....."}, context);
+  if (!text.starts_with('!')) return;
+  std::string head;
+  for (const std::size_t number : {1UL, text.size() - 1, 0UL, 0UL}) engines::put_number(head, number);
+  stored.file.write_from(before_facts, sealed(head) + sealed(text.substr(1)));
+  solve("cram", {"board=...../...../....."}, context);
+}
+
 void dispatch(std::string_view parser, const std::string& text, Context context) {
   if (parser == "formula") {
     feed_formula(text, context);
@@ -89,6 +107,8 @@ void dispatch(std::string_view parser, const std::string& text, Context context)
     solve(text.starts_with('c') ? "cram" : "chomp", {"board=" + after_choice(text)}, context);
   } else if (parser == "graph" || parser == "numbers" || parser == "bfile") {
     feed_data(parser, text, context);
+  } else if (parser == "search") {
+    feed_search(text, context);
   } else if (parser == "checkpoint") {
     const Stored stored(text);
     context.checkpoint = stored.path;

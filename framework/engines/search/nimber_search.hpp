@@ -8,9 +8,9 @@
 #pragma once
 
 #include <deque>
-#include <grundy/detail/rules.hpp>
 
-#include "engines/search/transposition_table.hpp"
+#include "engines/search/expansion.hpp"
+#include "engines/search/search_checkpoint.hpp"
 
 namespace grundy::engines {
 
@@ -20,53 +20,38 @@ class NimberSearch {
     Shared(Budget& budget, std::size_t max_buckets) : table(budget, max_buckets) {}
 
     TranspositionTable table;
-    std::array<std::atomic<std::uint64_t>, 4096> busy{};  // hashes of questions in progress; only a hint
+    SearchCheckpoint* checkpoint = nullptr;
+    alignas(64) std::array<std::atomic<std::uint64_t>, 4096> busy{};  // hashes of questions in progress; only a hint
     std::atomic<std::size_t> entries = 0;
+    std::atomic<std::uint64_t> nodes = 0;
     std::atomic<bool> pause = false;
   };
   /// Thrown to leave the search, with all that it learnt in the table.
   struct Paused {};
-  /// Thrown when play is too long for recursion, or runs in a cycle.
-  struct TooDeep {};
+  /// Thrown when a value is too large for the table, or play is too long for recursion or runs in a cycle.
+  struct Unsuited {};
 
-  /// Stands for "what is the value?" as a question.
-  static constexpr Nimber any_value = ~Nimber{0};
+  /// The thread that `leads` reports the progress and writes the checkpoint.
+  NimberSearch(std::unique_ptr<Expander> expander, Shared& shared, Budget& budget, bool leads)
+      : expander_(std::move(expander)), shared_(&shared), budget_(&budget), leads_(leads) {}
 
-  NimberSearch(const detail::Rules& rules, Shared& shared) : rules_(rules.fork()), shared_(&shared) {}
-
-  /// Facts that decide whether the canonical part has the value `asked`. Pauses after `allowance` nodes.
+  /// Facts that answer the question about a part. Pauses after `allowance` nodes.
   Facts ask_root(Words part, Nimber asked, std::uint64_t allowance);
   std::uint64_t nodes() const { return nodes_; }
 
  private:
   using Key = TranspositionTable::Key;
 
-  struct Piece {
-    explicit Piece(Words part) : key(part), state(part) {}
-
-    Key key;
-    Words state;
-    Facts facts;
-    std::int64_t difficulty = 0;
-  };
-  /// Its unsolved pieces are [first, last), with the hardest first.
-  struct Option {
-    std::uint32_t first;
-    std::uint32_t last;
-    Nimber solved;  // the xor of the other pieces
-    std::int64_t difficulty;
-  };
   struct Frame {
-    explicit Frame(const detail::Rules& shared) : rules(shared.fork()) {}
+    Frame(const TranspositionTable& table, Budget& budget) : expansion(table, budget) {}
 
-    detail::Rules rules;  // its reply and the reductions hold the words of the pieces
-    std::vector<detail::Reply> reductions;
+    Expansion expansion;
     Key key;
     Nimber asked = 0;
-    std::vector<Piece> pieces;
-    std::vector<Option> options;
-    std::vector<std::pair<std::int64_t, std::uint32_t>> queue;  // cost and number of the untried options
-    std::vector<Option*> deferred;
+    Nimber sought = 0;                                    // among the options, at present
+    std::size_t tried = 0;                                // options so far, for that value
+    std::vector<std::pair<double, std::uint32_t>> queue;  // cost and number of the untried options
+    std::vector<std::uint32_t> deferred;
   };
   /// Another thread has answered the question at this depth.
   struct Overtaken {
@@ -74,24 +59,24 @@ class NimberSearch {
     Facts facts;
   };
 
-  void ask(Piece& piece, Nimber asked, std::size_t depth);
-  void search(Piece& piece, Nimber asked, std::size_t depth);
-  bool expand(Piece& piece, Nimber asked, Frame& frame);
-  void probe(Option& option, std::vector<Piece>& pieces);
-  void weigh(Frame& frame);
+  Facts ask(Words part, const Key& key, Facts known, Nimber asked, std::size_t depth);
+  Facts search(Words part, Facts known, Frame& frame, std::size_t depth);
+  void remember(Words part, const Key& key, Facts facts, std::uint64_t nodes, std::size_t depth);
   bool has_option(Frame& frame, Nimber value, std::size_t depth);
-  bool try_option(Frame& frame, Option& option, Nimber value, std::size_t depth);
-  std::atomic<std::uint64_t>& busy_slot(std::uint64_t question) const {
-    return shared_->busy[question % shared_->busy.size()];
-  }
+  bool try_option(Frame& frame, std::uint32_t index, std::size_t depth);
+  std::atomic<std::uint64_t>& busy_slot(std::uint64_t hash) const { return shared_->busy[hash % shared_->busy.size()]; }
   void look_up(std::size_t depth);
+  std::string progress(std::size_t depth) const;
 
-  detail::Rules rules_;
+  std::unique_ptr<Expander> expander_;
   Shared* shared_;
-  std::deque<Frame> frames_;
+  Budget* budget_;
+  bool leads_;
+  std::vector<std::unique_ptr<Frame>> frames_;
   std::uint64_t nodes_ = 0;
   std::uint64_t pause_at_ = 0;
   std::size_t fresh_entries_ = 0;
+  std::chrono::steady_clock::time_point reported_;
 };
 
 }  // namespace grundy::engines

@@ -1,18 +1,17 @@
 #include "engines/search/transposition_table.hpp"
 
-#include <bit>
-#include <grundy/detail/factor.hpp>
 #include <thread>
 
 namespace grundy::engines {
 namespace {
 
 constexpr std::size_t line_words = 8;
-constexpr std::size_t first_buckets = 1024;
-constexpr std::size_t growth = 4;
+constexpr std::size_t first_buckets = 512;
+constexpr std::size_t cheap_words = std::size_t{1} << 22;  // a smaller table grows fourfold, and a larger one doubles
 
-std::uint64_t load(std::uint64_t& word) { return std::atomic_ref(word).load(std::memory_order_acquire); }
-void put(std::uint64_t& word, std::uint64_t value) { std::atomic_ref(word).store(value, std::memory_order_release); }
+void publish(std::uint64_t& word, std::uint64_t value) {
+  std::atomic_ref(word).store(value, std::memory_order_release);
+}
 std::uint64_t word_of(Words key, std::size_t index) {
   return index < key.size() ? static_cast<std::uint64_t>(key[index]) : 0;
 }
@@ -32,61 +31,61 @@ void TranspositionTable::allocate(std::size_t buckets, std::size_t key_words) {
   key_words_ = key_words;
 }
 
-std::uint64_t* TranspositionTable::bucket(std::uint64_t hash) const {
-  return first_ + static_cast<std::size_t>((detail::Uint128{hash} * buckets_) >> 64) * stride_for(key_words_);
-}
-
 bool TranspositionTable::holds(std::uint64_t* entry, Words key) const {
   for (std::size_t i = 0; i < key_words_; ++i) {
-    if (load(entry[1 + i]) != word_of(key, i)) return false;
+    if (load(entry[i]) != word_of(key, i)) return false;
   }
   return true;
 }
 
-Facts TranspositionTable::find(const Key& key) const {
+Facts TranspositionTable::find_any(const Key& key) const {
   if (key.words.size() > key_words_) return {};
   std::uint64_t* const words = bucket(key.hash);
   while (true) {
-    const std::uint64_t version = load(words[0]);
-    std::uint64_t facts = 0;
-    for (std::size_t way = 0; way < ways; ++way) {
-      std::uint64_t* const entry = words + head + way * (1 + key_words_);
-      facts |= holds(entry, key.words) ? load(entry[0]) : 0;  // a free entry has no facts
+    const std::uint64_t second = load(words[1]);
+    const std::uint64_t first = load(words[0]);
+    std::uint64_t found = 0;
+    for (std::size_t way = 0; way < ways && found == 0 && note(first, second, way) != 0; ++way) {
+      if (holds(words + head + way * key_words_, key.words)) found = note(first, second, way);
     }
-    if (version % 2 == 0 && load(words[0]) == version) return Facts(facts);
+    if ((second & writing) == 0 && load(words[1]) == second) return Facts(found);
     std::this_thread::yield();
   }
 }
 
 bool TranspositionTable::store(const Key& key, Facts facts, std::uint64_t nodes) {
-  if (key.words.size() <= key_words_) return facts.bits() != 0 && insert(key, facts, std::bit_width(nodes | 1));
+  constexpr std::uint64_t most_effort = 0xffff >> Facts::width;
+  const std::uint64_t effort = std::min<std::uint64_t>(std::bit_width(nodes) / 2 + 1, most_effort);
+  if (key.words.size() <= key_words_) return facts.bits() != 0 && insert(key, facts, effort);
   if (key.words.size() > longest_key_) longest_key_ = key.words.size();
   return false;
 }
 
 bool TranspositionTable::insert(const Key& key, Facts facts, std::uint64_t effort) {
   std::uint64_t* const words = bucket(key.hash);
-  std::uint64_t version = load(words[0]);
-  while (version % 2 != 0 || !std::atomic_ref(words[0]).compare_exchange_strong(version, version + 1)) {
+  std::uint64_t second = load(words[1]);
+  while ((second & writing) != 0 || !std::atomic_ref(words[1]).compare_exchange_strong(second, second + writing)) {
     std::this_thread::yield();
-    version = load(words[0]);
+    second = load(words[1]);
   }
-  const auto entry = [&](std::size_t way) { return words + head + way * (1 + key_words_); };
-  const auto effort_of = [&](std::size_t way) { return (words[1] >> (8 * way)) & 0xff; };  // 0 if free
+  std::uint64_t first = load(words[0]);
+  const auto entry = [&](std::size_t way) { return words + head + way * key_words_; };
   std::size_t chosen = 0;
+  std::uint64_t old = UINT64_MAX;
   bool present = false;
-  for (std::size_t way = 0; way < ways && !present; ++way) {
-    present = effort_of(way) != 0 && holds(entry(way), key.words);
-    if (present || effort_of(way) < effort_of(chosen)) chosen = way;
+  for (std::size_t way = 0; way < ways && !present && old != 0; ++way) {
+    const std::uint64_t found = note(first, second, way);
+    present = found != 0 && holds(entry(way), key.words);
+    if (present || found < old) std::tie(chosen, old) = std::pair(way, found);
   }
   if (present) {
-    facts.merge(Facts(load(entry(chosen)[0])));
-    effort = std::max(effort, effort_of(chosen));
+    facts.merge(Facts(old));
+    effort = std::max(effort, old >> Facts::width);
   }
-  put(entry(chosen)[0], facts.bits());
-  for (std::size_t i = 0; i < key_words_; ++i) put(entry(chosen)[1 + i], word_of(key.words, i));
-  words[1] ^= (effort_of(chosen) ^ effort) << (8 * chosen);
-  put(words[0], version + 2);
+  (chosen < 4 ? first : second) ^= (old ^ (effort << Facts::width | facts.bits())) << (chosen % 4 * 16);
+  for (std::size_t i = 0; i < key_words_; ++i) publish(entry(chosen)[i], word_of(key.words, i));
+  publish(words[0], first);
+  publish(words[1], second + 2 * writing);
   return !present;
 }
 
@@ -103,20 +102,19 @@ void TranspositionTable::grow(std::size_t entries) {
   const std::size_t old_words = key_words_;
   const std::size_t old_buckets = buckets_;
   const std::uint64_t* const old = first_;
-  // The last step takes all that is left, which an in-between table would have made less.
   const std::size_t most = std::max<std::size_t>(affordable(longest_key_), 1);
-  const std::size_t wanted = is_crowded(entries) ? growth * buckets_ : buckets_;
-  const std::size_t buckets = is_crowded(entries) && wanted > most / growth ? most : std::min(wanted, most);
+  const std::size_t wanted = !is_crowded(entries) ? buckets_ : buckets_ * (storage_.size() < cheap_words ? 4 : 2);
+  // The last step takes all that is left, which an in-between table would have made less.
+  const std::size_t buckets = is_crowded(entries) && wanted > most / 4 ? most : std::min(wanted, most);
   detail::Buffer<std::uint64_t> other(storage_.budget(), buckets * stride_for(longest_key_) + line_words);
   std::swap(storage_, other);
   allocate(buckets, longest_key_);
   for (std::size_t i = 0; i < old_buckets && storage_.budget().stopped() == Budget::Stop::none; ++i) {
     const std::uint64_t* const words = old + i * stride_for(old_words);
-    for (std::size_t way = 0; way < ways; ++way) {
-      const std::uint64_t* const entry = words + head + way * (1 + old_words);
-      if (entry[0] == 0) continue;
-      insert(Key({reinterpret_cast<const std::int64_t*>(entry + 1), old_words}), Facts(entry[0]),
-             (words[1] >> (8 * way)) & 0xff);
+    for (std::size_t way = 0; way < ways && note(words[0], words[1], way) != 0; ++way) {
+      const std::uint64_t found = note(words[0], words[1], way);
+      const Key key({reinterpret_cast<const std::int64_t*>(words + head + way * old_words), old_words});
+      insert(key, Facts(found), found >> Facts::width);
     }
   }
 }

@@ -1,9 +1,12 @@
 // What the search has learnt about positions, shared by its threads.
 //
-// A bucket is [version, efforts, then three times (facts, key...)] in words: one cache line for keys of one
-// word. Keys are stored whole, without trailing zeros, so there is no false hit. A writer makes the version
-// odd while it works, and a reader tries again if the version moved. A full bucket loses its cheapest entry.
+// A bucket is six notes of 16 bits and a version of 32, and then six keys: one cache line for keys of one word. A note
+// is a position's facts and what they cost to find, and is 0 where there is no key. Keys are stored whole, without
+// trailing zeros, so there is no false hit. A writer makes the version odd while it works, and a reader tries again if
+// the version moved. A full bucket loses its cheapest entry.
 #pragma once
+
+#include <grundy/detail/factor.hpp>
 
 #include "engines/context.hpp"
 
@@ -12,35 +15,40 @@ namespace grundy::engines {
 /// A position's value, or some values that it does not have.
 class Facts {
  public:
+  static constexpr int width = 12;                             // in bits
+  static constexpr Nimber excludable = width - 1;              // only smaller values can be ruled out
+  static constexpr Nimber largest = (Nimber{1} << excludable) - 1;  // that can be known exactly
+
   Facts() = default;
-  explicit Facts(std::uint64_t bits) : bits_(bits) {}
+  explicit Facts(std::uint64_t bits) : bits_(static_cast<std::uint32_t>(bits % (1 << width))) {}
   static Facts exactly(Nimber value) { return Facts(exact_bit | value); }
 
   std::uint64_t bits() const { return bits_; }
   bool is_exact() const { return bits_ >= exact_bit; }
-  Nimber value() const { return bits_ - exact_bit; }
+  Nimber value() const { return bits_ & largest; }
+  bool is(Nimber candidate) const { return is_exact() && value() == candidate; }
   bool excludes(Nimber candidate) const {
-    return is_exact() ? value() != candidate : candidate < 63 && ((bits_ >> candidate) & 1) != 0;
+    return is_exact() ? value() != candidate : candidate < excludable && ((bits_ >> candidate) & 1) != 0;
   }
   bool decides(Nimber candidate) const { return is_exact() || excludes(candidate); }
 
-  /// Values from 63 on are not remembered.
-  void exclude(Nimber candidate) { merge(Facts(candidate < 63 ? std::uint64_t{1} << candidate : 0)); }
+  void exclude(Nimber candidate) { merge(Facts(candidate < excludable ? std::uint64_t{1} << candidate : 0)); }
   void merge(Facts other) {
     if (!is_exact()) bits_ = other.is_exact() ? other.bits_ : bits_ | other.bits_;
   }
 
  private:
-  static constexpr std::uint64_t exact_bit = std::uint64_t{1} << 63;
-  std::uint64_t bits_ = 0;
+  static constexpr std::uint32_t exact_bit = 1 << excludable;
+  std::uint32_t bits_ = 0;
 };
 
 class TranspositionTable {
  public:
   struct Key {
     Key() = default;
+    Key(Words trimmed, std::uint64_t hashed) : words(trimmed), hash(hashed) {}
     explicit Key(Words state) : words(state) {
-      while (!words.empty() && words.back() == 0) words = words.first(words.size() - 1);
+      while (words.size() > 1 && words.back() == 0) words = words.first(words.size() - 1);
       hash = detail::hash(words);
     }
 
@@ -50,8 +58,8 @@ class TranspositionTable {
 
   TranspositionTable(Budget& budget, std::size_t max_buckets);
 
-  void prefetch(const Key& key) const { __builtin_prefetch(bucket(key.hash)); }
-  Facts find(const Key& key) const;
+  void prefetch(std::uint64_t hash) const { __builtin_prefetch(bucket(hash)); }
+  Facts find(const Key& key) const { return key_words_ == 1 && key.words.size() == 1 ? find_word(key) : find_any(key); }
   /// `nodes` is what the facts cost to find. Returns whether the key took a new place.
   bool store(const Key& key, Facts facts, std::uint64_t nodes);
 
@@ -61,14 +69,38 @@ class TranspositionTable {
   void grow(std::size_t entries);
 
  private:
-  static constexpr std::size_t ways = 3;
+  static constexpr std::size_t ways = 6;
   static constexpr std::size_t head = 2;
+  static constexpr std::uint64_t writing = std::uint64_t{1} << 32;  // the version's lowest bit, in the second word
 
-  static std::size_t stride_for(std::size_t key_words) { return head + ways * (1 + key_words); }
-  std::uint64_t* bucket(std::uint64_t hash) const;
+  static std::uint64_t load(std::uint64_t& word) { return std::atomic_ref(word).load(std::memory_order_acquire); }
+  static std::uint64_t note(std::uint64_t first, std::uint64_t second, std::size_t way) {
+    return ((way < 4 ? first : second) >> (way % 4 * 16)) & 0xffff;
+  }
+  static std::size_t stride_for(std::size_t key_words) { return head + ways * key_words; }
+
+  std::size_t index_of(std::uint64_t hash) const {
+    return static_cast<std::size_t>((detail::Uint128{hash} * buckets_) >> 64);
+  }
+  std::uint64_t* bucket(std::uint64_t hash) const { return first_ + index_of(hash) * stride_for(key_words_); }
+
+  /// Without a branch on what it reads, so the processor can wait for many buckets at once.
+  Facts find_word(const Key& key) const {
+    std::uint64_t* const words = first_ + index_of(key.hash) * stride_for(1);
+    const std::uint64_t second = load(words[1]);
+    const std::uint64_t first = load(words[0]);
+    std::uint64_t found = 0;
+#pragma GCC unroll 6
+    for (std::size_t way = 0; way < ways; ++way) {
+      const bool is_same = load(words[head + way]) == static_cast<std::uint64_t>(key.words[0]);
+      found |= note(first, second, way) & -static_cast<std::uint64_t>(is_same);
+    }
+    return (second & writing) == 0 && load(words[1]) == second ? Facts(found) : find_any(key);
+  }
+  Facts find_any(const Key& key) const;
   bool holds(std::uint64_t* entry, Words key) const;
   bool insert(const Key& key, Facts facts, std::uint64_t effort);
-  bool is_crowded(std::size_t entries) const { return entries > buckets_; }
+  bool is_crowded(std::size_t entries) const { return entries > buckets_ * ways / 2; }
   std::size_t affordable(std::size_t key_words) const;
   void allocate(std::size_t buckets, std::size_t key_words);
 

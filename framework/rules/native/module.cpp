@@ -63,6 +63,8 @@ Int write_list(const lang::View& list, Int*& next) {
   return std::bit_cast<Int>(written);
 }
 
+}  // namespace
+
 lang::View view_of(Int item, int depth, lang::Arena& arena) {
   const auto list = std::bit_cast<List>(item);
   if (list[0] == 0) return {};
@@ -71,8 +73,6 @@ lang::View view_of(Int item, int depth, lang::Arena& arena) {
   for (Int i = 0; i < list[0]; ++i) lists[i] = view_of(list[i + 1], depth - 1, arena);
   return {lists, list[0]};
 }
-
-}  // namespace
 
 Module::Module(Program program, const Workshop& workshop)
     : Job{},

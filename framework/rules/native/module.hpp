@@ -22,6 +22,9 @@ struct Workshop {
   bool may_compile = false;
 };
 
+/// Of a list of generated code, for as long as that lasts.
+lang::View view_of(Int item, int depth, lang::Arena& arena);
+
 class Module : Job {
  public:
   /// The program defines `extern "C" void run(Job*)`. Throws `NotCached`, or `Unsuited` if it cannot be compiled.

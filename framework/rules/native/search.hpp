@@ -5,11 +5,12 @@
 
 namespace grundy::rules::native {
 
-enum class Goal : std::uint8_t { value, outcome, margin };
+enum class Goal : std::uint8_t { value, outcome, margin, options };
 
 /// Its arguments are how many keys to index directly and the fields of a canonical
 /// position. Its result is the value, or 0 for a loss and 1 for a win, or
-/// the margin with its sign in the lowest bit. With `masks`, each set of numbers is a word.
+/// the margin with its sign in the lowest bit. With `masks`, each set of numbers is a word. For `options` it takes
+/// the fields alone, and its cells are a `Sink`.
 Program search_program(const plan::Shape& shape, Goal goal, bool masks, bool misere);
 
 inline bool is_flat_set(const lang::Type& type) { return type.depth() == 1 && type.levels[0] == lang::Order::set; }

@@ -27,6 +27,26 @@ class SearchWriter {
     }
   }
 
+  Program write_lister() {
+    unit_.program.text = fmt::format(
+        R"(#include "rules/native/support/lists.hpp"
+using namespace grundy::rules::native;
+static inline Word known(Job* job, Sink& memo, {0}) {{
+const Int fields[] = {{{1}}};
+memo.part(&memo, fields);
+return 0;
+}}
+static inline Word option(Job* job, Sink& memo, {0}) {{
+{2}}}
+static inline void list(Job* job, Sink& memo, {0}) {{
+{3}{4}}}
+extern "C" void run(Job* job) {{ list(job, *static_cast<Sink*>(job->cells), {5}); }}
+)",
+        each_field("{0} {1}"), each_field("Int({1})"), top_.framed([&] { return canonical(); }), size_checks(),
+        solution(), each_field("{0}(job->arguments[{2}])"));
+    return std::move(unit_.program);
+  }
+
   Program write() {
     const Text declared = each_field("{0} {1}");
     unit_.program.text = fmt::format(
@@ -140,11 +160,12 @@ job->results[0] = known(job, memo, {8});
   }
 
   Text move(const Code& code, const plan::Line& line) const {
-    if (goal_ == Goal::value) {
+    if (goal_ == Goal::value || goal_ == Goal::options) {
       const Text parts = code.parts(line, [&](const Code& inner, const std::vector<Expr>& part) {
         return "value ^= " + call("option", inner, part) + ";\n";
       });
-      return "Word value = 0;\n" + parts + "options.add(job, value);\n";
+      return "Word value = 0;\n" + parts +
+             (goal_ == Goal::value ? "options.add(job, value);\n" : "if (memo.end_option(&memo)) return;\n");
     }
     const Text option = call("option", code, line.parts[0]);
     if (goal_ == Goal::outcome) return fmt::format("moves = true;\nif ({} == 0) return 1;\n", option);
@@ -158,6 +179,7 @@ job->results[0] = known(job, memo, {8});
     Text lines;
     for (const plan::Line& line : shape_->lines)
       lines += top_.moves(line, [&](const Code& code) { return move(code, line); });
+    if (goal_ == Goal::options) return lines;
     if (goal_ == Goal::margin) return "Int best = least;\n" + lines + "return to_cell(best == least ? 0 : best);\n";
     if (goal_ == Goal::outcome) return "bool moves = false;\n" + lines + (misere_ ? "return !moves;\n" : "return 0;\n");
     return "Options options(job);\n" + lines + (misere_ ? "if (options.empty(job)) return 1;\n" : "") +
@@ -177,7 +199,8 @@ job->results[0] = known(job, memo, {8});
 }  // namespace
 
 Program search_program(const plan::Shape& shape, Goal goal, bool masks, bool misere) {
-  return SearchWriter(shape, goal, masks, misere).write();
+  SearchWriter writer(shape, goal, masks, misere);
+  return goal == Goal::options ? writer.write_lister() : writer.write();
 }
 
 }  // namespace grundy::rules::native

@@ -1,19 +1,31 @@
 #include <grundy/plugin.hpp>
 
 #include "engines/search/search_engine.hpp"
-#include "games/boards/cram.hpp"
-#include "games/graphs/node_kayles.hpp"
-#include "tests/catch.hpp"
+#include "games/boards/cram_expander.hpp"
+#include "games/graphs/kayles_expander.hpp"
+#include "rules/planned_engine.hpp"
+#include "runtime/game.hpp"
 #include "tests/oracle.hpp"
+#include "tests/rig.hpp"
 
 namespace grundy::tests {
 namespace {
 
 template <class G>
 struct Search {
-  Search(const G& given, int threads, std::size_t buckets = SIZE_MAX)
-      : game(given), engine(detail::Rules(table, &game, budget), threads, buckets) {
+  Search(const G& given, int threads, std::size_t buckets = SIZE_MAX, bool by_table = false)
+      : game(given),
+        engine(detail::Rules(table, &game, budget), {.budget = &budget}, {},
+               {.threads = threads, .expander = by_table ? nullptr : own_expander(), .max_buckets = buckets}) {
     detail::encode(game.start(Refine{}), [&](std::int64_t word) { start.push_back(word); });
+  }
+
+  engines::MakeExpander own_expander() const {
+    if constexpr (requires { expander_for(game); }) {
+      return [this](const detail::Rules& /*rules*/) { return expander_for(game); };
+    } else {
+      return nullptr;
+    }
   }
 
   G game;
@@ -27,10 +39,12 @@ template <class G>
 void compare(const G& game, unsigned seed) {
   const Nimber truth = Oracle(game).grundy({game.start(Refine{})});
   for (const std::size_t buckets : {std::size_t{2}, SIZE_MAX}) {
-    Search search(game, 1 + static_cast<int>(seed % 3), buckets);
-    CAPTURE(seed, buckets);
-    REQUIRE(search.engine.has_value(search.start, seed % 4) == (truth == seed % 4));
-    REQUIRE(search.engine.grundy(search.start) == truth);
+    for (const bool by_table : {false, true}) {
+      Search search(game, 1 + static_cast<int>(seed % 3), buckets, by_table);
+      CAPTURE(seed, buckets, by_table);
+      REQUIRE(search.engine.has_value(search.start, seed % 4) == (truth == seed % 4));
+      REQUIRE(search.engine.grundy(search.start) == truth);
+    }
   }
 }
 
@@ -54,10 +68,16 @@ TEST_CASE("random Cram boards agree with the definition") {
     const int width = 20 / height;
     const int top = dice.pick({0, 0, 3, 11});
     const int left = dice.pick({0, 0, 3, 11});
-    const auto free = [&](int row, int col) { return row >= top && col >= left && !dice.one_in(4); };
+    std::vector<bool> patch(static_cast<std::size_t>(height * width));
+    std::generate(patch.begin(), patch.end(), [&] { return !dice.one_in(4); });
+    // Some are their own half-turn, as the mirror strategy needs.
+    if (seed % 3 == 0) std::copy_n(patch.begin(), patch.size() / 2, patch.rbegin());
+    const auto free = [&](int row, int col) {
+      return row >= top && col >= left && patch[static_cast<std::size_t>((row - top) * width + col - left)];
+    };
     const int cells = (top + height) * (left + width);
     if (cells <= 64) compare(cram<1>(top + height, left + width, free), seed);
-    if (cells > 64 && cells <= 128) compare(cram<2>(top + height, left + width, free), seed);
+    if (cells <= 128) compare(cram<2>(top + height, left + width, free), seed);
     if (cells > 128) compare(cram<8>(top + height, left + width, free), seed);
   }
 }
@@ -70,10 +90,29 @@ TEST_CASE("random graphs agree with the definition") {
     game.network = games::Graph(size);
     for (int a = 0; a < size; ++a) {
       for (int b = 0; b < a; ++b) {
-        if (size > 14 ? !dice.one_in(16) : dice.one_in(4)) game.network.join(a, b);
+        if (size > 14 ? !dice.one_in(16) : dice.one_in(2 + static_cast<int>(seed % 3))) game.network.join(a, b);
       }
     }
     compare(game, seed);
+  }
+}
+
+TEST_CASE("symmetric graphs, with some vertices gone, agree with the definition") {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    Dice dice(seed);
+    games::FileKayles game;
+    const int size = dice.between(3, 8);
+    game.network = seed % 3 == 0   ? games::Graph::queens(size)
+                   : seed % 3 == 1 ? games::Graph::grid(size, 16 / size)
+                                   : games::Graph::petersen(size, dice.between(1, (size - 1) / 2));
+    Search search(game, 1, seed % 2 == 0 ? 2 : SIZE_MAX);
+    games::Graph::Vertices left{game.start(Refine{})};
+    for (int gone = dice.between(0, 3) + (left.count() > 36 ? 12 : 0); gone > 0; --gone) {
+      const int vertex = dice.between(0, game.network.size() - 1);
+      left -= games::Graph::Vertices::only(vertex) | games::Graph::Vertices::only(game.network.size() - 1 - vertex);
+    }
+    CAPTURE(seed);
+    REQUIRE(search.engine.grundy(left.as_state()) == Oracle(game).grundy({left.words}));
   }
 }
 
@@ -86,11 +125,58 @@ TEST_CASE("threads and the table's size do not change the answer", "[threads]") 
   }
 }
 
-// A change that alters this count has altered the search; a mere speed-up must not.
+struct Signature {
+  Nimber value;
+  std::uint64_t nodes;
+};
+
+Signature dominoes_by_rules(int threads) {
+  Rig rig;
+  rig.context.threads = threads;
+  rig.context.patience = {};
+  runtime::Game game(rig.script("def G() = grid(7, 4)\nstate left: set\nmove v in left, w in G()[v] if v < w and w in left"
+                                " -> parts(components(G(), left - [v, w]))\n"),
+                     {}, rig.context);
+  const Nimber value = game.grundy(std::array<std::int64_t, 1>{(1 << 28) - 1}).value_or(99);
+  return {value, game.planned_engine()->nodes()};
+}
+
+TEST_CASE("threads share a rules file", "[threads]") { CHECK(dominoes_by_rules(3).value == 3); }
+
+// A change that alters these counts has altered the search; a mere speed-up must not.
 TEST_CASE("the search's signature") {
-  Search search(full_cram(5, 6), 1);
-  CHECK(search.engine.grundy(search.start) == 2);
-  CHECK(search.engine.nodes() == 41258);
+  Search board(full_cram(5, 6), 1);
+  CHECK(board.engine.grundy(board.start) == 2);
+  CHECK(board.engine.nodes() == 41258);
+
+  games::FileKayles game;
+  game.network = games::Graph::queens(10);
+  Search queens(game, 1);
+  CHECK(queens.engine.grundy(queens.start) == 0);  // OEIS A344227
+  CHECK(queens.engine.nodes() == 1);
+
+  const Signature rules = dominoes_by_rules(1);
+  CHECK(rules.value == 3);
+  CHECK(rules.nodes == 1);
+}
+
+/// Lasker's Nim, whose values are about as large as its heaps.
+struct Splitter {
+  using State = int;
+  int heap;
+
+  static std::vector<int> moves(State n) { return ranges::to_vector(ranges::views::iota(-(n / 2), n)); }
+  static Sum<State> play(State n, int move) { return move < 0 ? Sum<State>{-move, n + move} : Sum<State>{move}; }
+  State start(Refine /*tag*/) const { return heap; }
+};
+
+TEST_CASE("values may be too large for the table's sets, or for the table") {
+  for (const int heap : {7, 10, 11, 12, 63, 64, 100, 2047, 2051}) {
+    Search search(Splitter{heap}, 1);
+    const int value = heap + (heap % 4 == 3 ? 1 : 0) - (heap % 4 == 0 ? 1 : 0);  // Winning Ways, chapter 4
+    CHECK_FALSE(search.engine.has_value(search.start, static_cast<Nimber>(value + 1)));
+    CHECK(search.engine.grundy(search.start) == value);
+  }
 }
 
 struct Corridor {

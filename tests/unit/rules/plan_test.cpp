@@ -122,6 +122,18 @@ TEST_CASE("native code for collections agrees with the interpreter", "[plan]") {
   });
 }
 
+TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[plan]") {
+  const std::string graphs = "param G: graph\nstate left: set\nstart left = 0..len(G) - 1\n";
+  const std::string apart = " -> parts(c for c in components(G, left - ";
+  for (const auto& [text, position] : std::vector<std::pair<std::string, std::string>>{
+           {graphs + "move v in left" + apart + "[v] - G[v]))\n", "G=grid(3,7)"},
+           {graphs + "move v in left" + apart + "[v] - G[v]))\n", "G=path(70)"},
+           {"state row: list\nmove i in 0..len(row) - 1 if row[i] % 2 == len(row) % 2 -> parts(row[:i], row[i + 1:])\n",
+            "row=[3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3]"}}) {
+    compare_with_plain({text, {position}}, Convention::normal, Asked::values);
+  }
+}
+
 TEST_CASE("a line of play may be deeper than the stack, or run in a cycle", "[plan]") {
   const std::string deep = "state n >= 0, k >= 0\ncanonical (n, k % 2)\nmove -> (n - 1, k + 1)\nmove -> (n - 3, k)\n";
   compare_with_plain({deep, {"n=40000", "k=0"}}, Convention::normal, Asked::values);

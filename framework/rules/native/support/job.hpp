@@ -45,4 +45,11 @@ struct Job {
   Int* results;
 };
 
+/// Takes the options of one position.
+struct Sink {
+  void (*part)(Sink*, const Int* fields);
+  /// After the parts of an option. True if no more are wanted.
+  bool (*end_option)(Sink*);
+};
+
 }  // namespace grundy::rules::native
