@@ -81,7 +81,9 @@ LoadedGame Session::load(const grundy_table& table, std::shared_ptr<const void> 
   runtime::GameType type = runtime::adopt_table(table, table.name != nullptr ? table.name : "the game");
   type.owner = std::move(owner);
   const auto checksum = []() -> std::string {
-    throw Error("a result file, or the checkpoint of a search, needs a game that it can tell from others: a built-in one, a file or rules");
+    throw Error(
+        "a result file, or the checkpoint of a search, needs a game that it can tell from others: a built-in one, a "
+        "file or rules");
   };
   return {keep(state_, std::move(type), checksum), std::move(options)};
 }

@@ -28,7 +28,7 @@ constexpr auto flag_table = std::to_array<Flag>({
     {"unordered", "", "Count positions that differ only in order once"},
     {"mod", "M", "Count modulo M"},
     {"second", "", "Let the computer move first"},
-    {"checkpoint", "FILE", "Save a heap game's values as they come, and resume from them"},
+    {"checkpoint", "FILE", "Save a heap game's values or a search's work, and resume from there"},
     {"misere", "", "Who cannot move wins"},
     {"outcome", "", "Skip Grundy values"},
     {"bound", "N", "Solve a loopy game over the fields up to N (default 1000)"},

@@ -86,9 +86,10 @@ void CheckpointFile::damaged(const std::string& kept) const {
 }
 
 void CheckpointFile::foreign() const {
-  throw Error(fmt::format(
-      "the checkpoint {} holds another game ({}, with other rules or parameters) and was left untouched; name another file",
-      path_, stored_game_));
+  throw Error(
+      fmt::format("the checkpoint {} holds another game ({}, with other rules or parameters) and was left untouched; "
+                  "name another file",
+                  path_, stored_game_));
 }
 
 }  // namespace grundy::engines

@@ -29,10 +29,11 @@ Choice choose_engine(const detail::Rules& rules, const GameName& name, const Con
     return {std::move(engine), heaps};
   }
   if (!context.checkpoint.empty() && !(can.prunes && is_usual)) {
-    throw Error(context.plain ? "the plain engine keeps no checkpoint"
-                              : fmt::format("a checkpoint needs a take-and-break game or another that splits, in normal "
-                                            "play, which {}{} is not",
-                                            context.misere() ? "misère " : "", name.shown));
+    throw Error(context.plain
+                    ? "the plain engine keeps no checkpoint"
+                    : fmt::format("a checkpoint needs a take-and-break game or another that splits, in normal "
+                                  "play, which {}{} is not",
+                                  context.misere() ? "misère " : "", name.shown));
   }
   if (can.loopy) return {loopy_engine(rules, context)};
   if (context.plain) return {detail::general_engine(rules, context.convention)};

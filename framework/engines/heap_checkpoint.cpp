@@ -18,7 +18,8 @@ HeapCheckpoint::HeapCheckpoint(const Context& context, const std::string& game, 
       file_(context.checkpoint, CheckpointFile::heaps, game, fingerprint(header_heaps)) {
   while (read_chunk()) context.budget->poll();
   if (file_.is_torn()) {
-    context.warn(fmt::format("{} ends in an unfinished chunk, which is ignored; going on from heap {}", context.checkpoint, saved_));
+    context.warn(fmt::format("{} ends in an unfinished chunk, which is ignored; going on from heap {}",
+                             context.checkpoint, saved_));
   }
 }
 

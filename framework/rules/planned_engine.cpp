@@ -42,7 +42,8 @@ native::Box box_of(detail::Words state) {
 
 }  // namespace
 
-PlannedEngine::PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context, engines::GameName name)
+PlannedEngine::PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context,
+                             engines::GameName name)
     : planner_(&planner),
       rules_(rules.fork()),
       interpreter_(rules, context.convention),

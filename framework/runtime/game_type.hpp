@@ -22,7 +22,7 @@ struct GameType {
   std::shared_ptr<const lang::RuleSet> symbolic{};  // a rules file, or a built-in class's twin
   bool scripted = false;                            // whether `symbolic` is the game itself
 
-  engines::MakeExpander expander{};                 // a built-in class's own, for the pruned search
+  engines::MakeExpander expander{};  // a built-in class's own, for the pruned search
 
   /// The same game with roomier states, for parameters that `table` refuses as past its limit.
   std::vector<std::pair<grundy_table, engines::MakeExpander>> roomier{};

@@ -40,7 +40,9 @@ struct Bits {
     for (std::size_t i = 0; i < Words; ++i) bits.words[i] = static_cast<std::uint64_t>(state[i]);
     return bits;
   }
-  std::span<const std::int64_t> as_state() const { return {reinterpret_cast<const std::int64_t*>(words.data()), Words}; }
+  std::span<const std::int64_t> as_state() const {
+    return {reinterpret_cast<const std::int64_t*>(words.data()), Words};
+  }
 
   bool any() const { return *this != Bits{}; }
   bool has(int member) const { return (*this & only(member)).any(); }
@@ -86,9 +88,9 @@ struct Bits {
   friend Bits reversed(const Bits& bits) {
     Bits turned;
     for (std::size_t i = 0; i < Words; ++i) {
-turned.words[i] = __builtin_bswap64(bits.words[Words - 1 - i]);
-reverse_in_bytes(turned.words[i]);
-}
+      turned.words[i] = __builtin_bswap64(bits.words[Words - 1 - i]);
+      reverse_in_bytes(turned.words[i]);
+    }
     return turned;
   }
   Bits& operator|=(const Bits& other) { return *this = *this | other; }

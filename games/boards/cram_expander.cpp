@@ -2,7 +2,7 @@
 // the queue of the next, so that nothing branches on a region's shape.
 //
 // The order of the options decides the size of the search. Its weights are in 64ths of a doubling of the work, and
-// were fitted to the node counts of boards from 4 by 9 to 5 by 8.
+// were fitted to the node counts of seven boards of 36 to 40 cells, some with holes.
 #include "games/boards/cram_expander.hpp"
 
 #include "games/boards/lanes.hpp"
@@ -11,25 +11,26 @@ namespace grundy::games {
 namespace {
 
 using engines::Expansion;
-int P(int i, int d) { const char* e = getenv(("P" + std::to_string(i)).c_str()); return e ? atoi(e) : d; }
 
 // Of a region.
-const int per_cell = P(0, 32);
-const int per_leaf = P(1, -25);
-const int per_edge = P(2, 0);
-const int per_passage = P(3, 0);  // a cell with two neighbours
-// Of a domino, by its distance from the middle of the region in half cells.
-const int per_row_away = P(4, 14);
-const int per_col_away = P(5, 20);
-const int if_upright = P(6, 3);
-const int per_neighbour = P(7, 0);
-const int per_square = P(8, 0);
-const int per_row2 = P(9, 0);
+constexpr int per_cell = 29;
+constexpr int per_leaf = -25;
+constexpr int per_square = -6;
+// Of a domino. Its distance from the middle of the region is in half cells, and the rows' also counts by its square.
+constexpr int per_row_away = 14;
+constexpr int per_col_away = 21;
+constexpr int if_upright = 5;
+constexpr int per_neighbour = -8;
 
 /// About 2^(sixty_fourths / 64), and the same on every machine.
 double power_of_two(int sixty_fourths) {
   constexpr int bias = 1023 * 64;
   return std::bit_cast<double>(static_cast<std::uint64_t>(bias + std::min(sixty_fourths, bias / 4)) << 46);
+}
+
+/// The place of the highest bit, unless the sign is set beside others or rounding to a double would carry into it.
+std::uint64_t log_of(std::uint64_t word) {
+  return ((std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<std::int64_t>(word))) >> 52) + 1) % 64;
 }
 
 template <std::size_t Words>
@@ -44,34 +45,33 @@ class CramExpander : public engines::Expander {
   }
 
   void expand(detail::Words part, Expansion& expansion) override {
-    each_option(Cells::from(part), expansion, [&](std::uint32_t option, Cells free) {
-      regions_.split(free, [&](Cells region) {
+    const Cells free = Cells::from(part);
+    regions_.each_domino(free, [&](int first, int second) {
+      const std::uint32_t option = expansion.add_option();
+      regions_.split(free - Cells::only(first) - Cells::only(second), [&](Cells region) {
         if (!regions_.is_mirrored(region)) expansion.add_part(option, region.as_state());
       });
     });
-    finish(expansion);
+    if (!expansion.refutes()) weigh(free, expansion);
   }
 
  protected:
   const CramRegions<Words>& regions() const { return regions_; }
 
-  template <class Use>
-  void each_option(Cells free, Expansion& expansion, Use use) const {
+  /// The options are in the order of `each_domino`.
+  void weigh(Cells free, Expansion& expansion) const {
     const auto frame = regions_.frame_of(free, regions_.columns_of(free));
+    auto option = expansion.options().begin();
     regions_.each_domino(free, [&](int first, int second) {
       const Cells domino = Cells::only(first) | Cells::only(second);
       const int rows = regions_.row_of(first) + regions_.row_of(second);
       const int cols = first + second - rows * regions_.width();
       const int away = std::abs(rows - (2 * frame.top + frame.rows - 1));
-      const int score = per_row_away * away + per_row2 * away * away / 8 +
-                        per_col_away * std::abs(cols - (2 * frame.left + frame.cols - 1)) + if_upright * (rows & 1) +
-                        per_neighbour * (regions_.around(domino) & free).count();
-      use(expansion.add_option(power_of_two(score)), free - domino);
+      option++->cost = power_of_two(per_row_away * away + away * away / 2 +
+                                    per_col_away * std::abs(cols - (2 * frame.left + frame.cols - 1)) +
+                                    if_upright * (rows & 1) + per_neighbour * (regions_.around(domino) & free).count());
     });
-  }
-
-  void finish(Expansion& expansion) const {
-    if (!expansion.refutes()) expansion.weigh([&](detail::Words part) { return weight(Cells::from(part)); });
+    expansion.weigh([&](detail::Words part) { return weight(Cells::from(part)); });
   }
 
  private:
@@ -83,9 +83,8 @@ class CramExpander : public engines::Expander {
     const Cells level = right | left;
     const Cells upright = above | below;
     const Cells two = (right & left) | (above & below) | (level & upright);
-    const Cells three = (right & left & upright) | (above & below & level);
     return power_of_two(per_cell * cells.count() + per_leaf * (cells - two).count() +
-                        per_edge * (right.count() + below.count()) + per_passage * (two - three).count() + per_square * regions_.down(right).count());
+                        per_square * regions_.down(right).count());
   }
 
   CramRegions<Words> regions_;
@@ -112,8 +111,7 @@ class WordCramExpander : public CramExpander<1> {
  private:
   /// Sets of cells, each from an option. It is written one place past its end, and read a whole `Lanes` past it.
   struct Queue {
-    // A board has fewer than 128 dominoes, and parting an option's 62 cells makes fewer than 126 sets.
-    static constexpr std::size_t capacity = std::size_t{128} * 128;
+    static constexpr std::size_t capacity = Lanes::size * 128;  // parting 62 cells makes fewer than 126 sets
 
     void add_if(bool wanted, std::uint64_t set, std::uint32_t from) {
       cells[size] = set;
@@ -128,7 +126,8 @@ class WordCramExpander : public CramExpander<1> {
   using Row = std::array<std::uint64_t, Lanes::size>;
 
 #ifdef __x86_64__
-  [[gnu::target("avx512f,avx512vl,bmi,bmi2,lzcnt"), gnu::flatten]] void with_avx512(detail::Words part, Expansion& expansion) {
+  [[gnu::target("avx512dq,avx512vl,bmi,bmi2,lzcnt"), gnu::flatten]] void with_avx512(detail::Words part,
+                                                                                     Expansion& expansion) {
     in_lanes(part, expansion);
   }
   [[gnu::target("avx2,bmi,bmi2,lzcnt"), gnu::flatten]] void with_avx2(detail::Words part, Expansion& expansion) {
@@ -137,12 +136,21 @@ class WordCramExpander : public CramExpander<1> {
 #endif
 
   void in_lanes(detail::Words part, Expansion& expansion) {
-    unparted_.size = whole_.size = 0;
-    each_option(Cells::from(part), expansion,
-                [&](std::uint32_t option, Cells free) { unparted_.add_if(true, free.words[0], option); });
-    for (std::size_t next = 0; next < unparted_.size;) next += take_first_regions(next);
-    for (std::size_t next = 0; next < whole_.size; next += Lanes::size) add_least_images(next, expansion);
-    finish(expansion);
+    const Cells free = Cells::from(part);
+    std::array<std::uint64_t, 128> options;  // each cell starts at most two dominoes
+    std::size_t count = 0;
+    regions().each_domino(free, [&](int first, int second) {
+      options[count++] = (free - Cells::only(first) - Cells::only(second)).words[0];
+    });
+    for (std::size_t listed = 0; listed < count;) {
+      unparted_.size = whole_.size = 0;
+      for (const std::size_t end = std::min<std::size_t>(count, listed + Lanes::size); listed < end; ++listed)
+        unparted_.add_if(true, options[listed], expansion.add_option());
+      for (std::size_t next = 0; next < unparted_.size;) next += take_first_regions(next);
+      for (std::size_t next = 0; next < whole_.size; next += Lanes::size) add_least_images(next, expansion);
+      if (expansion.refutes()) return;
+    }
+    weigh(free, expansion);
   }
 
   /// What is left beside a region goes back in the queue. So does a region that a cut has given new leaves.
@@ -175,27 +183,30 @@ class WordCramExpander : public CramExpander<1> {
     return count;
   }
 
+  /// The loop over lanes is `frame_of` and `margins_of`, in steps that the compiler can put in vectors.
   void add_least_images(std::size_t start, Expansion& expansion) {
     const CramRegions<1>& board = regions();
-    const std::size_t count = std::min(Lanes::size, whole_.size - start);
+    const auto width = static_cast<std::uint64_t>(board.width());
+    const auto height = static_cast<std::uint64_t>(board.height());
     Row columns;
     board.columns_of(Lanes(&whole_.cells[start])).store(columns.data());
-    std::array<CramRegions<1>::Frame, Lanes::size> frames;
-    Row cornered{};
-    Row too_high{};  // all ones if the region cannot be transposed
-    CramRegions<1>::Margins<Row> upright{};
-    CramRegions<1>::Margins<Row> transposed{};
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      const Cells cells{{whole_.cells[start + lane]}};
-      const auto [top, left, rows, cols] = frames[lane] = board.frame_of(cells, Cells{{columns[lane]}});
-      const auto keep = [&](CramRegions<1>::Margins<Row>& all, CramRegions<1>::Margins<int> own) {
-        all.below[lane] = static_cast<std::uint64_t>(own.below);
-        all.after[lane] = static_cast<std::uint64_t>(own.after);
-      };
-      cornered[lane] = cells.words[0] >> (top * board.width() + left);
-      too_high[lane] = -static_cast<std::uint64_t>(rows > board.width());
-      keep(upright, board.margins_of(rows, cols, board.height()));
-      keep(transposed, board.margins_of(cols, std::min(rows, board.width()), board.width()));
+    Row cornered;
+    Row too_high;  // all ones if the region cannot be transposed
+    CramRegions<1>::Margins<Row> upright;
+    CramRegions<1>::Margins<Row> transposed;
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < Lanes::size; ++lane) {
+      const std::uint64_t cells = whole_.cells[start + lane];
+      const std::uint64_t top = log_of(cells & -cells) * per_width_ >> 16;
+      const std::uint64_t left = log_of(columns[lane] & -columns[lane]);
+      const std::uint64_t down = ((log_of(cells >> 1 & ~(cells >> 2)) + 1) * per_width_ >> 16) - top;
+      const std::uint64_t across = log_of(columns[lane]) - left;
+      cornered[lane] = cells >> (top * width + left) % 64;
+      too_high[lane] = -((width - 1 - down) >> 63);
+      upright.below[lane] = (height - 1 - down) * width % 64;
+      upright.after[lane] = (63 - down * width - across) % 64;
+      transposed.below[lane] = (width - 1 - across) * width % 64;
+      transposed.after[lane] = (63 - across * width - down) % 64;
     }
     const auto shifts = [](const CramRegions<1>::Margins<Row>& rows) {
       return CramRegions<1>::Margins<Lanes>{Lanes(rows.below.data()), Lanes(rows.after.data())};
@@ -208,12 +219,13 @@ class WordCramExpander : public CramExpander<1> {
            board.least_transposed(cells, shifts(transposed)) | Lanes(too_high.data()))
         .store(least.data());
     turned.store(turns.data());
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      if (!board.is_mirrored(Cells{{cornered[lane]}}, Cells{{turns[lane]}}, frames[lane].rows, frames[lane].cols))
+    for (std::size_t lane = 0; lane < std::min(Lanes::size, whole_.size - start); ++lane) {
+      if (cornered[lane] != turns[lane] || !board.is_mirrored(Cells{{cornered[lane]}}))
         expansion.add_part(whole_.option[start + lane], Cells{{least[lane]}}.as_state());
     }
   }
 
+  std::uint64_t per_width_ = 0xffff / static_cast<std::uint64_t>(regions().width()) + 1;  // in 2^16ths, rounded up
   Queue unparted_;
   Queue whole_;
 };

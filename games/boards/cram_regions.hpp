@@ -44,7 +44,8 @@ class CramRegions {
     }
     diagonals_.resize(static_cast<std::size_t>(width));
     for (int row = 0; row < width; ++row) {
-      for (int col = row; col < width; ++col) diagonals_[static_cast<std::size_t>(col - row)] |= Cells::only(row * width + col);
+      for (int col = row; col < width; ++col)
+        diagonals_[static_cast<std::size_t>(col - row)] |= Cells::only(row * width + col);
     }
   }
 
@@ -162,7 +163,8 @@ class CramRegions {
   template <class Set, class Shift>
   Set least_mirror(const Set& cells, const Set& turned, const Margins<Shift>& margins, int most_rows) const {
     Set flipped;
-    for (int row = 0; row < most_rows; ++row) flipped |= (cells >> (row * width_) & Set(first_row_)) << ((most_rows - 1 - row) * width_);
+    for (int row = 0; row < most_rows; ++row)
+      flipped |= (cells >> (row * width_) & Set(first_row_)) << ((most_rows - 1 - row) * width_);
     flipped = flipped >> margins.below;
     return lesser(lesser(cells, flipped), lesser(turned, reversed(flipped) >> margins.after));
   }
@@ -177,15 +179,13 @@ class CramRegions {
     return least_mirror(moved, reversed(moved) >> margins.after, margins, width_);
   }
 
-  /// Whether the second player wins a region in the corner by copying each move, half a turn round. That needs the
-  /// region to be its own half-turn, and to have no domino that meets its copy.
-  bool is_mirrored(Cells cells, Cells turned, int rows, int cols) const {
-    return cells == turned && ((rows % 2 == 0 && cols % 2 == 0) || !cells.has((rows - 1) / 2 * width_ + (cols - 1) / 2));
-  }
+  /// Whether the second player wins a region by copying each move, half a turn round. That needs the region to be its
+  /// own half-turn, and to have no domino that meets its copy.
   bool is_mirrored(Cells cells) const {
     const auto [top, left, rows, cols] = frame_of(cells, columns_of(cells));
     cells = cells >> (top * width_ + left);
-    return is_mirrored(cells, reversed(cells) >> margins_of(rows, cols, rows).after, rows, cols);
+    return cells == reversed(cells) >> margins_of(rows, cols, rows).after &&
+           ((rows % 2 == 0 && cols % 2 == 0) || !cells.has((rows - 1) / 2 * width_ + (cols - 1) / 2));
   }
 
  private:

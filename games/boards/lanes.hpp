@@ -22,13 +22,16 @@ class Lanes {
   void store(std::uint64_t* words) const { std::memcpy(words, &words_, sizeof(words_)); }
   /// In any lane.
   bool any() const {
-    const auto half = __builtin_shufflevector(words_, words_, 0, 1, 2, 3) | __builtin_shufflevector(words_, words_, 4, 5, 6, 7);
+    const auto half =
+        __builtin_shufflevector(words_, words_, 0, 1, 2, 3) | __builtin_shufflevector(words_, words_, 4, 5, 6, 7);
     const auto pair = __builtin_shufflevector(half, half, 0, 1) | __builtin_shufflevector(half, half, 2, 3);
     return (pair[0] | pair[1]) != 0;
   }
   Lanes first_only() const { return of(words_ & -words_); }
   /// Adds the members that follow one of these through a run of `links`, by letting a carry run along it.
-  Lanes run_along(const Lanes& links) const { return of(words_ | ((links.words_ + (words_ & links.words_)) ^ links.words_)); }
+  Lanes run_along(const Lanes& links) const {
+    return of(words_ | ((links.words_ + (words_ & links.words_)) ^ links.words_));
+  }
 
   friend Lanes operator&(const Lanes& a, const Lanes& b) { return of(a.words_ & b.words_); }
   friend Lanes operator|(const Lanes& a, const Lanes& b) { return of(a.words_ | b.words_); }

@@ -59,7 +59,9 @@ struct Graph {
   template <class Set>
   Set least_image(const Set& part) const {
     const auto lowered = [&](Set set) {
-      return stride == 0 ? set : set >> (set.first() - static_cast<int>(static_cast<unsigned>(set.first()) % static_cast<unsigned>(stride)));
+      return stride == 0 ? set
+                         : set >> (set.first() - static_cast<int>(static_cast<unsigned>(set.first()) %
+                                                                  static_cast<unsigned>(stride)));
     };
     Set least = lowered(part);
     if (is_dense() && 4 * part.count() < size()) return least;
@@ -71,7 +73,7 @@ struct Graph {
   std::vector<std::int64_t> labels;          // what the user calls each vertex
   std::vector<std::vector<int>> symmetries;  // automorphisms other than the identity
   int edges = 0;
-  int stride = 0;                            // if not 0, lowering all numbers by this keeps adjacency
+  int stride = 0;  // if not 0, lowering all numbers by this keeps adjacency
 };
 
 /// The number of a cell of a board, along its shorter side first.

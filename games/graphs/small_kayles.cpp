@@ -53,7 +53,8 @@ bool SmallKayles::search(std::uint32_t left, unsigned value) {
   }
   const auto has_option = [&](unsigned wanted) {
     for (std::uint32_t untried = sizes >> wanted << wanted; untried != 0; untried &= untried - 1) {
-      for (std::uint32_t rest = movers[static_cast<std::size_t>(std::countr_zero(untried))]; rest != 0; rest &= rest - 1) {
+      for (std::uint32_t rest = movers[static_cast<std::size_t>(std::countr_zero(untried))]; rest != 0;
+           rest &= rest - 1) {
         if (has_value(left & ~closed_[static_cast<std::size_t>(std::countr_zero(rest))], wanted)) return true;
       }
     }

@@ -26,8 +26,8 @@ class Expansion {
     Facts facts;
   };
   struct Option {
-    double cost;          // an estimate of the work to solve it, in any unit
-    std::uint32_t first;  // of its unsolved pieces, which is the hardest once they are weighed
+    double cost;           // an estimate of the work to solve it, in any unit
+    std::uint32_t first;   // of its unsolved pieces, which is the hardest once they are weighed
     std::uint32_t solved;  // the xor of the others
   };
 
@@ -50,9 +50,13 @@ class Expansion {
     table_->prefetch(key.hash);
     words_.make_room(word_count_ + state.size());
     pieces_.make_room(piece_count_ + 1);
-    pieces_[piece_count_++] = {
-        key.hash, word_count_, static_cast<std::uint32_t>(state.size()), static_cast<std::uint32_t>(key.words.size()),
-        option,   none,        {}};
+    pieces_[piece_count_++] = {key.hash,
+                               word_count_,
+                               static_cast<std::uint32_t>(state.size()),
+                               static_cast<std::uint32_t>(key.words.size()),
+                               option,
+                               none,
+                               {}};
     for (const std::int64_t word : state) words_[word_count_++] = word;
   }
   /// For options that are listed one by one: a part of the next, and then its end. That looks up a few at a time.

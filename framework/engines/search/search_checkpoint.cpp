@@ -9,8 +9,8 @@ constexpr std::size_t word_bytes = CheckpointFile::word;
 constexpr std::size_t size_bytes = 4;
 constexpr std::size_t facts_bytes = 2;
 constexpr std::size_t fact_head_bytes = size_bytes + facts_bytes + 1;
-constexpr std::uint64_t cheapest = 4;                // nodes; a cheaper fact is as soon found again as read
-constexpr std::size_t bytes_per_node = 1 << 22;      // the bar rises by a node for so many bytes of the file
+constexpr std::uint64_t cheapest = 4;            // nodes; a cheaper fact is as soon found again as read
+constexpr std::size_t bytes_per_node = 1 << 22;  // the bar rises by a node for so many bytes of the file
 constexpr std::chrono::milliseconds between_saves{500};
 
 std::string bytes_of(Words words) {
@@ -54,7 +54,8 @@ SearchCheckpoint::SearchCheckpoint(const Context& context, const GameName& game,
                                    const Use& use)
     : file_(context.checkpoint, CheckpointFile::search, game.shown, platform::checksum(game.identity())) {
   while (read_chunk(rules, use)) context.budget->poll();
-  if (file_.is_torn()) context.warn(fmt::format("{} ends in an unfinished chunk, which is ignored", context.checkpoint));
+  if (file_.is_torn())
+    context.warn(fmt::format("{} ends in an unfinished chunk, which is ignored", context.checkpoint));
   if (chunks_ == 0) file_.append({chunks_++, start.size_bytes(), 0, sample_of_play(rules, start)}, bytes_of(start));
   least_nodes_ = cheapest + file_.size() / bytes_per_node;
 }

@@ -107,8 +107,8 @@ Facts SearchEngine::search(Words part, Nimber asked) {
 std::optional<Facts> SearchEngine::run(Words part, Nimber asked, int threads, std::uint64_t allowance) {
   NimberSearch::Shared& shared = *shared_;
   while (std::ssize(searches_) < threads) {
-    searches_.emplace_back(method_.expander ? method_.expander(rules_) : std::make_unique<TableExpander>(rules_), shared,
-                           rules_.budget(), searches_.empty());
+    searches_.emplace_back(method_.expander ? method_.expander(rules_) : std::make_unique<TableExpander>(rules_),
+                           shared, rules_.budget(), searches_.empty());
   }
   std::vector<std::optional<Facts>> found(static_cast<std::size_t>(threads));
   shared.pause = false;

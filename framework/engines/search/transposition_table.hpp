@@ -15,8 +15,8 @@ namespace grundy::engines {
 /// A position's value, or some values that it does not have.
 class Facts {
  public:
-  static constexpr int width = 12;                             // in bits
-  static constexpr Nimber excludable = width - 1;              // only smaller values can be ruled out
+  static constexpr int width = 12;                                  // in bits
+  static constexpr Nimber excludable = width - 1;                   // only smaller values can be ruled out
   static constexpr Nimber largest = (Nimber{1} << excludable) - 1;  // that can be known exactly
 
   Facts() = default;

@@ -114,8 +114,8 @@ concept Bulk = Game<G> && requires(const G& game, const StateOf<G>& at, detail::
   game.options(Refine{}, at, emit);
 };
 
-/// `difficulty` estimates the work that a position takes. The pruned search tries options by the total
-/// difficulty of their parts, and ties in the order of `moves`.
+/// `difficulty` estimates the work that a position takes. The pruned search tries first the options whose
+/// hardest parts are easiest. Offering it is a promise that the game may be called from several threads.
 template <class G>
 concept Ordered = Game<G> && requires(const G& game, const StateOf<G>& at) {
   { game.difficulty(Refine{}, at) } -> std::convertible_to<std::int64_t>;

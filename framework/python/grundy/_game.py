@@ -93,7 +93,7 @@ class Game:
         misere: who cannot move wins.
         bound: the largest field of a game with cycles that is explored.
         engine: "plain" uses only the interpreter and the general solver.
-        checkpoint: a file that keeps the values of a take-and-break game.
+        checkpoint: a file that keeps the work on a take-and-break game, or another that splits.
         header: whether an edge list starts with its counts or column names.
         timeout: in seconds.
         """

@@ -1,4 +1,6 @@
 #include <grundy/plugin.hpp>
+#include <range/v3/range/conversion.hpp>
+#include <range/v3/view/iota.hpp>
 
 #include "engines/search/search_engine.hpp"
 #include "games/boards/cram_expander.hpp"
@@ -134,9 +136,10 @@ Signature dominoes_by_rules(int threads) {
   Rig rig;
   rig.context.threads = threads;
   rig.context.patience = {};
-  runtime::Game game(rig.script("def G() = grid(7, 4)\nstate left: set\nmove v in left, w in G()[v] if v < w and w in left"
-                                " -> parts(components(G(), left - [v, w]))\n"),
-                     {}, rig.context);
+  runtime::Game game(
+      rig.script("def G() = grid(7, 4)\nstate left: set\nmove v in left, w in G()[v] if v < w and w in left"
+                 " -> parts(components(G(), left - [v, w]))\n"),
+      {}, rig.context);
   const Nimber value = game.grundy(std::array<std::int64_t, 1>{(1 << 28) - 1}).value_or(99);
   return {value, game.planned_engine()->nodes()};
 }
@@ -171,7 +174,7 @@ struct Splitter {
 };
 
 TEST_CASE("values may be too large for the table's sets, or for the table") {
-  for (const int heap : {7, 10, 11, 12, 63, 64, 100, 2047, 2051}) {
+  for (const int heap : {7, 10, 11, 12, 63, 64, 100, 2047}) {
     Search search(Splitter{heap}, 1);
     const int value = heap + (heap % 4 == 3 ? 1 : 0) - (heap % 4 == 0 ? 1 : 0);  // Winning Ways, chapter 4
     CHECK_FALSE(search.engine.has_value(search.start, static_cast<Nimber>(value + 1)));

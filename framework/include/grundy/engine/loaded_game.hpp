@@ -23,7 +23,7 @@ struct GameOptions {
   Convention convention = Convention::normal;
   std::int64_t bound = 1000;     ///< the largest field of a game with cycles that is explored
   bool plain = false;            ///< use only the interpreter and the general solver
-  std::string checkpoint{};      ///< a file that keeps the values of a take-and-break game
+  std::string checkpoint{};      ///< a file that keeps the work on a take-and-break game, or another that splits
   std::optional<bool> header{};  ///< whether an edge list starts with its counts or column names
 };
 
