@@ -8,6 +8,9 @@ namespace {
 constexpr std::size_t max_depth = 2000;
 // Most refutations come from the first options, so threads search those together and share out the rest.
 constexpr std::size_t shared_options = 2;
+// An option of the value that is asked is sought first, since one is enough. But a rare value is seldom found, and ruling
+// it out of every option costs more than finding the mex from below.
+constexpr Nimber rare = 4;
 constexpr double searched_before = 0.41;  // the share of an option's cost that is left, once its tree is in the table
 constexpr std::uint64_t nodes_between_looks = 64;
 constexpr std::chrono::milliseconds between_reports{50};
@@ -63,19 +66,17 @@ Facts NimberSearch::search(Words part, Facts known, Frame& frame, std::size_t de
   frame.expansion.start(asked);
   expander_->expand(part, frame.expansion);
   known.merge(frame.expansion.facts());
-  if (asked != any_value &&
-      (known.excludes(asked) || asked > frame.expansion.options().size() || has_option(frame, asked, depth))) {
-    known.exclude(asked);
-  } else {
-    // No option has the value that was asked, so the mex is that or less.
-    Nimber mex = 0;
-    for (; mex != asked && (known.excludes(mex) || has_option(frame, mex, depth)); ++mex) {
+  if (asked != any_value && asked > frame.expansion.options().size()) known.exclude(asked);
+  if (asked < rare && !known.excludes(asked) && has_option(frame, asked, depth)) known.exclude(asked);
+  for (Nimber mex = 0; !answers(known, asked); ++mex) {
+    if (known.excludes(mex)) continue;
+    if ((mex == asked && asked < rare) || !has_option(frame, mex, depth)) {
+      known = Facts::exactly(mex);
+    } else {
       if (mex == Facts::largest) throw Unsuited{};
-      if (known.excludes(mex)) continue;
       known.exclude(mex);
       if (depth == 0) remember(part, frame.key, known, nodes_ - started, depth);
     }
-    known = Facts::exactly(mex);
   }
   remember(part, frame.key, known, nodes_ - started, depth);
   return known;

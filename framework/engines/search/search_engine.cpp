@@ -89,7 +89,6 @@ std::optional<Facts> SearchEngine::ask(Words part, Nimber asked) {
   }
   if (checkpoint_) checkpoint_->save();
   rules_.budget().report("");
-  if (getenv("NODES")) fprintf(stderr, "nodes %lu entries %lu\n", nodes(), shared_ ? shared_->entries.load() : 0);
   return facts;
 }
 
