@@ -150,17 +150,17 @@ TEST_CASE("threads share a rules file", "[threads]") { CHECK(dominoes_by_rules(3
 TEST_CASE("the search's signature") {
   Search board(full_cram(5, 6), 1);
   CHECK(board.engine.grundy(board.start) == 2);
-  CHECK(board.engine.nodes() == 41258);
+  CHECK(board.engine.nodes() == 13231);
 
   games::FileKayles game;
   game.network = games::Graph::queens(10);
   Search queens(game, 1);
   CHECK(queens.engine.grundy(queens.start) == 0);  // OEIS A344227
-  CHECK(queens.engine.nodes() == 1);
+  CHECK(queens.engine.nodes() == 2022);
 
   const Signature rules = dominoes_by_rules(1);
   CHECK(rules.value == 3);
-  CHECK(rules.nodes == 1);
+  CHECK(rules.nodes == 178814);
 }
 
 /// Lasker's Nim, whose values are about as large as its heaps.
