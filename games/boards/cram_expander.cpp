@@ -28,11 +28,6 @@ double power_of_two(int sixty_fourths) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(bias + std::min(sixty_fourths, bias / 4)) << 46);
 }
 
-/// The place of the highest bit, unless the sign is set beside others or rounding to a double would carry into it.
-std::uint64_t log_of(std::uint64_t word) {
-  return ((std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<std::int64_t>(word))) >> 52) + 1) % 64;
-}
-
 template <std::size_t Words>
 class CramExpander : public engines::Expander {
  public:
@@ -183,49 +178,41 @@ class WordCramExpander : public CramExpander<1> {
     return count;
   }
 
-  /// The loop over lanes is `frame_of` and `margins_of`, in steps that the compiler can put in vectors.
+  /// `CramRegions::least_image`, where `down` and `across` are one less than a frame's rows and columns.
   void add_least_images(std::size_t start, Expansion& expansion) {
     const CramRegions<1>& board = regions();
-    const auto width = static_cast<std::uint64_t>(board.width());
-    const auto height = static_cast<std::uint64_t>(board.height());
-    Row columns;
-    board.columns_of(Lanes(&whole_.cells[start])).store(columns.data());
-    Row cornered;
-    Row too_high;  // all ones if the region cannot be transposed
-    CramRegions<1>::Margins<Row> upright;
-    CramRegions<1>::Margins<Row> transposed;
-#pragma GCC unroll 1
-    for (std::size_t lane = 0; lane < Lanes::size; ++lane) {
-      const std::uint64_t cells = whole_.cells[start + lane];
-      const std::uint64_t top = log_of(cells & -cells) * per_width_ >> 16;
-      const std::uint64_t left = log_of(columns[lane] & -columns[lane]);
-      const std::uint64_t down = ((log_of(cells >> 1 & ~(cells >> 2)) + 1) * per_width_ >> 16) - top;
-      const std::uint64_t across = log_of(columns[lane]) - left;
-      cornered[lane] = cells >> (top * width + left) % 64;
-      too_high[lane] = -((width - 1 - down) >> 63);
-      upright.below[lane] = (height - 1 - down) * width % 64;
-      upright.after[lane] = (63 - down * width - across) % 64;
-      transposed.below[lane] = (width - 1 - across) * width % 64;
-      transposed.after[lane] = (63 - across * width - down) % 64;
-    }
-    const auto shifts = [](const CramRegions<1>::Margins<Row>& rows) {
-      return CramRegions<1>::Margins<Lanes>{Lanes(rows.below.data()), Lanes(rows.after.data())};
+    const Lanes width(board.width());
+    const auto row_of = [&](const Lanes& cell) { return cell.times(Lanes(per_width_)) >> 16; };
+    const auto margins_of = [&](const Lanes& rows, const Lanes& cols, int most_rows) {
+      return CramRegions<1>::Margins<Lanes>{Lanes(most_rows - 1).minus(rows).times(width),
+                                            Lanes(63).minus(rows.times(width)).minus(cols)};
     };
-    const Lanes cells(cornered.data());
-    const Lanes turned = reversed(cells) >> shifts(upright).after;
-    Row least;
+    Lanes cells(&whole_.cells[start]);
+    const Lanes columns = board.columns_of(cells);
+    const Lanes top = row_of(cells.first_only().last());
+    const Lanes left = columns.first_only().last();
+    const Lanes down = row_of(cells.last()).minus(top);
+    const Lanes across = columns.last().minus(left);
+    const Lanes too_high = Lanes().minus(Lanes(board.width() - 1).minus(down) >> 63);  // to be transposed
+    cells = cells >> top.times(width).plus(left);
+
+    const CramRegions<1>::Margins<Lanes> upright = margins_of(down, across, board.height());
+    const Lanes turned = reversed(cells) >> upright.after;
+    Row cornered;
     Row turns;
-    lesser(board.least_mirror(cells, turned, shifts(upright), board.height()),
-           board.least_transposed(cells, shifts(transposed)) | Lanes(too_high.data()))
-        .store(least.data());
+    Row least;
+    cells.store(cornered.data());
     turned.store(turns.data());
+    lesser(board.least_mirror(cells, turned, upright, board.height()),
+           board.least_transposed(cells, margins_of(across, down, board.width())) | too_high)
+        .store(least.data());
     for (std::size_t lane = 0; lane < std::min(Lanes::size, whole_.size - start); ++lane) {
       if (cornered[lane] != turns[lane] || !board.is_mirrored(Cells{{cornered[lane]}}))
         expansion.add_part(whole_.option[start + lane], Cells{{least[lane]}}.as_state());
     }
   }
 
-  std::uint64_t per_width_ = 0xffff / static_cast<std::uint64_t>(regions().width()) + 1;  // in 2^16ths, rounded up
+  int per_width_ = 0xffff / regions().width() + 1;  // in 2^16ths, rounded up
   Queue unparted_;
   Queue whole_;
 };

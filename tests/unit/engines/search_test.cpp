@@ -1,7 +1,10 @@
 #include <grundy/plugin.hpp>
 #include <range/v3/range/conversion.hpp>
 #include <range/v3/view/iota.hpp>
+#include <set>
+#include <thread>
 
+#include "engines/choice.hpp"
 #include "engines/search/search_engine.hpp"
 #include "games/boards/cram_expander.hpp"
 #include "games/graphs/kayles_expander.hpp"
@@ -180,6 +183,38 @@ TEST_CASE("values may be too large for the table's sets, or for the table") {
     CHECK_FALSE(search.engine.has_value(search.start, static_cast<Nimber>(value + 1)));
     CHECK(search.engine.grundy(search.start) == value);
   }
+}
+
+/// Dominoes on a board 7 cells wide. It offers no `difficulty`, and notes what a second thread would break.
+struct Unshared {
+  using State = std::uint64_t;
+  std::set<std::thread::id>* callers;
+
+  std::vector<State> moves(State free) const {
+    callers->insert(std::this_thread::get_id());
+    std::vector<State> dominoes;
+    for (int cell = 0; cell < 28; ++cell) {
+      for (const State domino : {State{0x81} << cell, State{cell % 7 == 6 ? 0U : 3U} << cell}) {
+        if (domino != 0 && (free & domino) == domino) dominoes.push_back(domino);
+      }
+    }
+    return dominoes;
+  }
+  static Sum<State> play(State free, State domino) { return {free - domino}; }
+};
+
+TEST_CASE("a class without difficulty is searched on the caller's thread", "[threads]") {
+  std::set<std::thread::id> callers;
+  const Unshared game{&callers};
+  const grundy_table table = detail::Adapter<Unshared>::rules();
+  Rig rig;
+  rig.context.threads = 4;
+  const engines::Choice choice = engines::choose_engine({table, &game, *rig.context.budget}, {}, rig.context, {});
+  const Unshared::State board = 0xfdfbf80;
+  const Nimber value = choice.engine->required_grundy(std::array{static_cast<std::int64_t>(board)});
+  CHECK(dynamic_cast<engines::SearchEngine&>(*choice.engine).nodes() > 1000);
+  CHECK(callers == std::set{std::this_thread::get_id()});
+  CHECK(value == Oracle(game).grundy({board}));
 }
 
 struct Corridor {
