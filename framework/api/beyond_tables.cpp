@@ -42,12 +42,8 @@ SolveResult result_by(const conjecture::ProvedMatch& proved, runtime::Match& mat
                      .by_theorem = true,
                      .theorem = proved.text()};
   request.on_evaluation(result);
-  const std::string status =
-      fmt::format("the position is solved ({}), but not yet its options", result.evaluation.text());
-  context.budget->report(status);
-  const runtime::Match::Winning winning = proved.winning_plays();
-  for (const runtime::Play& play : winning.plays) result.winning_moves.push_back(move_of(match, play));
-  result.all_winning_moves = winning.complete;
+  context.budget->report(fmt::format("the position is solved ({}), but not yet its options", result.evaluation.text()));
+  add_winning_moves(match, proved.winning_plays(), result);
   if (!request.explain) return result;
   Options& options = result.options.emplace();
   for (const runtime::Play& play : match.plays())

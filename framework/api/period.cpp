@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/family.hpp"
+#include "api/values.hpp"
 
 namespace grundy {
 namespace {
@@ -28,20 +29,13 @@ PeriodResult period_of_report(const analysis::PeriodReport& report) {
 
 /// From a line of a result file. Throws, with the reason only, if it is damaged.
 PeriodResult period_of_line(const Value& line) {
-  const auto count = [](const Value& record, const char* name) -> std::optional<std::int64_t> {
-    const Value& value = record[name];
-    if (value.is_null()) return std::nullopt;
-    if (!value.is<std::int64_t>() || value.as<std::int64_t>() < 0)
-      throw Error(fmt::format("its {} is not a count", name));
-    return value.as<std::int64_t>();
-  };
   PeriodResult result{.game = line["game"].as<std::string>(),
-                      .period = count(line, "period").value_or(0),
-                      .preperiod = count(line, "preperiod").value_or(0),
-                      .last_heap = count(line, "last_heap").value_or(0),
-                      .largest = count(line, "largest"),
-                      .largest_at = count(line, "largest_at").value_or(0),
-                      .rare = count(line, "rare")};
+                      .period = api::count_in(line, "period").value_or(0),
+                      .preperiod = api::count_in(line, "preperiod").value_or(0),
+                      .last_heap = api::count_in(line, "last_heap").value_or(0),
+                      .largest = api::count_in(line, "largest"),
+                      .largest_at = api::count_in(line, "largest_at").value_or(0),
+                      .rare = api::count_in(line, "rare")};
   if (result.period != 0) result.saltus = line["saltus"].as<std::int64_t>();
   if (!line["theorem"].is_null()) {
     const auto of_window = [&](const char* name) { return line["window"][name].as<std::int64_t>(); };
@@ -98,7 +92,7 @@ PeriodResult LoadedGame::period(const PeriodRequest& request) const {
 
 Value to_value(const PeriodResult& result) {
   if (result.family) return to_value(*result.family);
-  const auto only = [](bool present, const Value& value) { return present ? value : Value(); };
+  using api::only;
   const bool found = result.period != 0;
   const auto [from, to, shift] = result.window;
   Value::Record fields{{"verdict", verdict_of(result)},

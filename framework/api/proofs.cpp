@@ -68,15 +68,13 @@ void certify(const conjecture::Guess& found, const std::string& game, const std:
   context.warn("nothing was proved, so no certificate was written");
 }
 
-Value null_if_empty(const std::string& text) { return text.empty() ? Value() : text; }
-
 Value value_of_pattern(const std::optional<GuessResult::Pattern>& pattern) {
   if (!pattern) return {};
   return Value::Record{{"formula", pattern->formula},
                        {"status", pattern->proved ? "proved" : "observed"},
-                       {"assuming", null_if_empty(pattern->assuming)},
-                       {"method", null_if_empty(pattern->method)},
-                       {"reason", null_if_empty(pattern->reason)}};
+                       {"assuming", api::null_if_empty(pattern->assuming)},
+                       {"method", api::null_if_empty(pattern->method)},
+                       {"reason", api::null_if_empty(pattern->reason)}};
 }
 
 Value value_of_automaton(const std::optional<GuessResult::Automaton>& automaton) {
@@ -85,8 +83,8 @@ Value value_of_automaton(const std::optional<GuessResult::Automaton>& automaton)
                        {"numeration", automaton->numeration},
                        {"states", automaton->states},
                        {"status", automaton->proved ? "proved" : "observed"},
-                       {"assuming", null_if_empty(automaton->assuming)},
-                       {"reason", null_if_empty(automaton->reason)}};
+                       {"assuming", api::null_if_empty(automaton->assuming)},
+                       {"reason", api::null_if_empty(automaton->reason)}};
 }
 
 ProveResult refutation(const runtime::GameType& type, const ProveRequest& request, const Proof& proof,
@@ -157,8 +155,8 @@ Value to_value(const ProveResult& result) {
       {"verdict", result.proved() ? "proved" : otherwise},
       {"counterexample", result.counterexample ? to_value(result.heading, *result.counterexample) : Value()},
       {"argument", Value::List(result.argument.begin(), result.argument.end())},
-      {"reason", null_if_empty(result.reason)},
-      {"method", null_if_empty(result.method)}};
+      {"reason", api::null_if_empty(result.reason)},
+      {"method", api::null_if_empty(result.method)}};
 }
 
 }  // namespace grundy

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/family.hpp"
+#include "api/values.hpp"
 #include "engines/deadline.hpp"
 #include "runtime/fields.hpp"
 #include "sweep/terms.hpp"
@@ -14,7 +15,7 @@ constexpr double family_patience = 10;  // seconds; a game whose quotient is inf
 
 Value words_to_value(const std::vector<std::string>& words) {
   Value::List list;
-  for (const std::string& word : words) list.push_back(word.empty() ? Value() : Value(word));
+  for (const std::string& word : words) list.push_back(api::null_if_empty(word));
   return list;
 }
 
@@ -26,13 +27,7 @@ std::vector<std::string> words_of_value(const Value& list) {
 
 /// From a line of a result file. Throws, with the reason only, if it is damaged.
 QuotientResult quotient_of_line(const Value& line) {
-  const auto count = [](const Value& record, const char* name) {
-    const Value& value = record[name];
-    if (value.is_null()) return std::int64_t{0};
-    if (!value.is<std::int64_t>() || value.as<std::int64_t>() < 0)
-      throw Error(fmt::format("its {} is not a count", name));
-    return value.as<std::int64_t>();
-  };
+  const auto count = [](const Value& record, const char* name) { return api::count_in(record, name).value_or(0); };
   QuotientResult result{.game = line["game"].as<std::string>(),
                         .whole = line["verdict"].as<std::string>() == "proved",
                         .stopped = line["stopped"].is_null() ? "" : line["stopped"].as<std::string>(),
@@ -145,7 +140,7 @@ QuotientResult LoadedGame::quotient(const QuotientRequest& request) const {
 
 Value to_value(const QuotientResult& result) {
   if (result.family) return to_value(*result.family);
-  const auto only = [](bool present, const Value& value) { return present ? value : Value(); };
+  using api::only;
   Value::List growth;
   for (const auto& [heap, order, losing] : result.growth)
     growth.emplace_back(Value::Record{{"heap", heap}, {"order", order}, {"losing", losing}});
@@ -155,7 +150,7 @@ Value to_value(const QuotientResult& result) {
                        {"period", only(result.period != 0, result.period)},
                        {"preperiod", only(result.period != 0, result.preperiod)},
                        {"last_heap", result.last_heap},
-                       {"stopped", only(!result.stopped.empty(), result.stopped)},
+                       {"stopped", api::null_if_empty(result.stopped)},
                        {"presentation", Value::Record{{"generators", words_to_value(result.generators)},
                                                       {"relations", words_to_value(result.relations)}}},
                        {"p_portion", words_to_value(result.p_portion)},

@@ -28,9 +28,7 @@ SolveResult computed_result(runtime::Match& match, const SolveRequest& request, 
   if (request.on_evaluation) request.on_evaluation(result);
   if (request.form) result.form = form_of(match.terms(), *context.budget);
   try {
-    const runtime::Match::Winning winning = match.winning_plays();
-    for (const runtime::Play& play : winning.plays) result.winning_moves.push_back(api::move_of(match, play));
-    result.all_winning_moves = winning.complete;
+    api::add_winning_moves(match, match.winning_plays(), result);
     if (request.explain) result.options = api::options_of(match, !request.outcome, SIZE_MAX);
   } catch (const Error&) {
     context.budget->report(
@@ -76,7 +74,7 @@ Value to_value(const SolveResult& result) {
   fields.insert(fields.end(), {{"all_winning_moves", result.all_winning_moves},
                                {"convention", result.convention == Convention::misere ? "misere" : "normal"},
                                {"by_theorem", result.by_theorem},
-                               {"theorem", result.theorem.empty() ? Value() : result.theorem}});
+                               {"theorem", api::null_if_empty(result.theorem)}});
   if (const auto& theory = result.form) {
     const Value::List genus(theory->genus.begin(), theory->genus.end());
     fields.insert(fields.end(), {{"genus", genus}, {"tame", theory->tame}, {"form", theory->form}});

@@ -63,6 +63,14 @@ Value list_value(const lang::View& list, lang::Int& room) {
 
 }  // namespace
 
+std::optional<std::int64_t> count_in(const Value& record, const char* name) {
+  const Value& value = record[name];
+  if (value.is_null()) return std::nullopt;
+  if (!value.is<std::int64_t>() || value.as<std::int64_t>() < 0)
+    throw Error(fmt::format("its {} is not a count", name));
+  return value.as<std::int64_t>();
+}
+
 Value value_of(const lang::Value& value) {
   lang::Int room = lang::View::max_stored;
   return value.list ? list_value(*value.list, room) : Value(value.number);
@@ -88,6 +96,11 @@ Move move_of(const runtime::Match& match, const runtime::Play& play) {
     move.text.insert(0, fmt::format("part {}: ", play.part + 1));
   }
   return move;
+}
+
+void add_winning_moves(const runtime::Match& match, const runtime::Match::Winning& winning, SolveResult& result) {
+  for (const runtime::Play& play : winning.plays) result.winning_moves.push_back(move_of(match, play));
+  result.all_winning_moves = winning.complete;
 }
 
 std::vector<std::string> boards_of(const runtime::Match& match) {

@@ -8,8 +8,8 @@ namespace {
 constexpr std::size_t max_depth = 2000;
 // Most refutations come from the first options, so threads search those together and share out the rest.
 constexpr std::size_t shared_options = 2;
-// An option of the value that is asked is sought first, since one is enough. But a rare value is seldom found, and ruling
-// it out of every option costs more than finding the mex from below.
+// An option of the value that is asked is sought first, since one is enough. But a rare value is seldom found, and
+// ruling it out of every option costs more than finding the mex from below.
 constexpr Nimber rare = 4;
 constexpr double searched_before = 0.41;  // the share of an option's cost that is left, once its tree is in the table
 constexpr std::uint64_t nodes_between_looks = 64;
