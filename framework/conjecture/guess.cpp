@@ -211,6 +211,7 @@ class Guesser {
     conjecture.claim = claim;
     conjecture.effort = proof_time / 2;
     conjecture.stronger.emplace();
+    conjecture.below_zero = type_.symbolic != nullptr;  // a class's int is seldom meant to be negative
     if (values_.best && values_.is_proved()) conjecture.stronger->push_back(claim_of(values_.best->tree, false));
     Proof proof;
     const engines::Deadline deadline(context_, proof_time);

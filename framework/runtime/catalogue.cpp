@@ -77,6 +77,10 @@ GameType Catalogue::load(const std::string& name, const Context& context) const 
     throw Error(
         fmt::format("{} is not a game: rename a rules file to end in .game, or a plugin to end in .cpp or .so", name));
   }
+  for (const char* const ending : {".game", ".cpp", ".so"}) {
+    if (std::filesystem::is_regular_file(name + ending, ignored))
+      throw Error(fmt::format("unknown game '{0}'; did you mean the file '{0}{1}'?", name, ending));
+  }
   std::string mend = platform::suggestion(name, names());
   if (mend.empty()) mend = platform::suggestion(name.substr(0, name.find(':')), names());
   throw Error(fmt::format("unknown game '{}'{}", name, mend.empty() ? "; 'grundy games' lists them" : mend));

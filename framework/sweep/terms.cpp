@@ -10,12 +10,15 @@ namespace {
 }
 
 /// The field that values without a name are for: the only one, or the only one without a start.
-std::string heap_field(const GameType& type, const std::string& value) {
+std::string heap_field(const GameType& type, const std::vector<std::string>& values) {
   std::vector<runtime::Field> fields = runtime::state_fields(type);
   if (fields.size() > 1) std::erase_if(fields, [](const runtime::Field& field) { return field.optional; });
   if (fields.size() == 1 && fields[0].type->kind == GRUNDY_INTEGER) return fields[0].name;
-  throw Error(fmt::format("{0} is not played on heaps, so '{1}' needs a name, as in {2}={1}", type.name, value,
-                          fields.size() == 1 ? fields[0].name : "NAME"));
+  if (fields.empty()) fields = runtime::state_fields(type);
+  const bool is_list = fields.size() == 1 && runtime::depth_of(*fields[0].type) == 1;
+  throw Error(fmt::format("{} is not played on heaps, so '{}' needs a name, as in {}={}", type.name, values[0],
+                          fields.empty() ? "NAME" : fields[0].name,
+                          fmt::join(std::span(values).first(is_list ? values.size() : 1), ",")));
 }
 
 /// The values of a binding, if they are at hand as one list.
@@ -53,7 +56,7 @@ void Summands::add(const GameType& type, std::vector<std::string> bindings) {
     add_positions(sweep, sweep.next(), false);
     return;
   }
-  const std::string field = heap_field(type, values[0]);
+  const std::string field = heap_field(type, values);
   const std::size_t before = terms_.size();
   const auto is_file = [](const std::string& value) { return value.starts_with('@'); };
   for (auto first = values.begin(); first != values.end();) {

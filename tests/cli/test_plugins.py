@@ -31,6 +31,12 @@ class RulesFiles(Case):
         self.write("a.game", "#" * 300_000)
         self.fails("solve a.game n=1", "limit of 256 KiB")
 
+    def test_a_slip_is_mended_in_the_message(self):
+        self.write("two.game", "state a >= 0, b >= 0\nmove -> (a - 1, b)")
+        self.fails("solve two a=1 b=1", "did you mean the file 'two.game'")
+        self.fails("solve two.game 3 4", "as in a=3")
+        self.fails("solve end-nim 3 4 4", "as in heaps=3,4,4")
+
     def test_a_cycle_is_printed(self):
         self.write("a.game", "state n >= 0\nmove -> (n + 1) % 3")
         self.assertRegex(self.run_grundy("solve a.game n=7", 2)[1], r"length 3.*(n=\d) -> n=\d -> n=\d -> \1.*loopy")
@@ -55,6 +61,12 @@ class Compiled(Case):
         self.write("a $dir/most #1.hpp", "constexpr int most = 3;")
         self.fails(command, "install g++", env={"PATH": "/nowhere"})
         self.assertEqual(self.run_grundy(command, env={"XDG_CACHE_HOME": "/dev/null"})[0], "1\n")
+
+    def test_guess_keeps_to_numbers_from_zero(self):
+        self.write("a.cpp", PLUGIN.replace('#include "most #1.hpp"', "constexpr int most = 2;").replace("n == 77", "n < 0"))
+        found = self.json("guess a.cpp n=0..30")["grundy"]
+        self.assertEqual((found["formula"], found["status"]), ("n % 3", "observed"))
+        self.assertRegex(found["reason"], r"\A.*has no symbolic rules.*\Z")
 
     def test_a_relative_cache_folder_is_ignored(self):
         self.write("a.cpp", PLUGIN.replace('#include "most #1.hpp"', "constexpr int most = 2;"))

@@ -22,6 +22,7 @@ struct Conjecture {
   engines::Seconds effort{10};
   /// Claims to go through if this one does not carry its own induction. If unset, they are guessed.
   std::optional<std::vector<Expr>> stronger{};
+  bool below_zero = true;  // whether a counterexample is also sought among negative numbers
 };
 
 /// Values of the symbolic parameters, then of the fields.

@@ -77,7 +77,9 @@ std::vector<Binding> Trials::box(double positions) const {
   std::vector<Binding> all = conjecture_->fixed;
   for (std::size_t i = 0; i < unknowns_.names.size(); ++i) {
     const Int last = std::lround(i < unknowns_.symbolic ? std::sqrt(side) + 1 : side);
-    all.push_back(Binding::of(unknowns_.names[i], {range_of(0, last), lang::number(-1), lang::number(-2)}));
+    std::vector<Expr> values{range_of(0, last)};
+    if (conjecture_->below_zero) values.insert(values.end(), {lang::number(-1), lang::number(-2)});
+    all.push_back(Binding::of(unknowns_.names[i], std::move(values)));
   }
   return all;
 }

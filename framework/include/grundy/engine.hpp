@@ -1,4 +1,4 @@
-// The compiled library, grundy::engine: every command as a call. See docs/cpp-api.md.
+// The compiled library, grundy::engine: every command as a call. See docs/library.md.
 #pragma once
 
 #include <grundy/engine/misere.hpp>
