@@ -7,7 +7,7 @@ if(GRUNDY_URL)
   FetchContent_Declare(grundy GIT_REPOSITORY ${GRUNDY_URL} GIT_TAG main)
   FetchContent_MakeAvailable(grundy)
 else()
-  find_package(grundy 1.0 REQUIRED COMPONENTS engine)
+  find_package(grundy 1.1 REQUIRED COMPONENTS engine)
 endif()
 
 add_executable(tutorial tutorial.cpp)
