@@ -26,7 +26,8 @@ target_link_libraries(grundy-thread-tests PRIVATE grundy-catch grundy-engine)
 
 if(GRUNDY_FUZZ)
   add_executable(grundy-fuzz fuzz/parsers.cpp fuzz/main.cpp)
-  target_link_libraries(grundy-fuzz PRIVATE grundy-engine)
+  target_include_directories(grundy-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(grundy-fuzz PRIVATE grundy-flags hwy::hwy grundy-engine)
   target_link_options(grundy-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 

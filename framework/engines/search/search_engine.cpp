@@ -1,5 +1,7 @@
 #include "engines/search/search_engine.hpp"
 
+#include <map>
+
 #include "platform/team.hpp"
 
 namespace grundy::engines {
