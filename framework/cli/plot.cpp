@@ -147,7 +147,7 @@ void Plot::write() const {
   const platform::Finished gnuplot =
       platform::run_process({"gnuplot", "--default-settings"}, script, *request_->own_work);
   if (!gnuplot.succeeded || gnuplot.output.empty()) throw Error("gnuplot failed: " + gnuplot.errors.substr(0, 500));
-  platform::replace_file(request_->text("plot"), gnuplot.output);
+  platform::replace_files({{request_->text("plot"), gnuplot.output}});
 }
 
 }  // namespace grundy::cli

@@ -156,7 +156,7 @@ Library compile_library(const Compilation& compilation, const detail::Budget& bu
       if (old.path().extension() == ".so" && old.path().filename() != name) fs::remove(old, ignored);
     }
     fs::rename(scratch.path() / "built.so", folder / name, ignored);
-    replace_file(folder / "inputs", inputs);
+    replace_files({{folder / "inputs", inputs}});
   }
   return library;
 }

@@ -78,21 +78,30 @@ void File::sync() const {
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail_on_file("write", name_);
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view bytes) {
-  std::error_code problem;
-  // A device or a link is written through, since a rename would replace it.
-  const auto status = std::filesystem::symlink_status(path, problem);
-  const bool in_place = exists(status) && !is_regular_file(status);
-  const std::string written = in_place ? path.string() : fmt::format("{}.{}.part", path.string(), gettid());
+void replace_files(const std::map<std::filesystem::path, std::string>& files) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  std::map<fs::path, fs::path> drafts;  // by the file that each is to replace
   try {
-    const File file(open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), path);
-    if (file.descriptor() < 0) fail_on_file("write", path);
-    file.write_from(0, bytes);
-    file.sync();
-    if (!in_place && rename(written.c_str(), path.c_str()) != 0) fail_on_file("write", path);
-    sync_folder_of(path);
+    for (const auto& [path, bytes] : files) {
+      // A rename would replace a link or a device, so the one is followed and the other written in place.
+      const bool is_new = !exists(fs::symlink_status(path, ignored));
+      fs::path written = path;
+      if (is_new || fs::is_regular_file(path, ignored)) {
+        const fs::path target = is_new ? path : fs::canonical(path);
+        written = drafts[target] = fmt::format("{}.{}.part", target.string(), gettid());
+      }
+      const File file(open(written.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), path);
+      if (file.descriptor() < 0) fail_on_file("write", path);
+      file.write_from(0, bytes);
+      file.sync();
+    }
+    for (const auto& [target, draft] : drafts) {
+      if (rename(draft.c_str(), target.c_str()) != 0) fail_on_file("write", target);
+      sync_folder_of(target);
+    }
   } catch (const Error&) {
-    if (!in_place) std::filesystem::remove(written, problem);
+    for (const auto& [target, draft] : drafts) fs::remove(draft, ignored);
     throw;
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -38,8 +39,9 @@ class File {
 
 bool is_writable(const std::filesystem::path& path);
 
-/// The file gets all of the bytes or stays as it was, even if the machine loses power.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
+/// A file gets all of its bytes or stays as it was, even if the machine loses power. None changes until all are on
+/// the disk.
+void replace_files(const std::map<std::filesystem::path, std::string>& files);
 
 /// A new folder that is removed with its contents.
 class ScratchFolder {

@@ -28,6 +28,7 @@ int become(char* const* arguments, const std::array<File, 3>& streams, pid_t par
   setpgid(0, 0);  // so that its own children can be killed too
   // posix_spawn cannot ask for this, and nothing else ends the child when its parent is killed.
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return ECHILD;
+  std::signal(SIGXFSZ, SIG_DFL);  // or a limit on the size of files would cut its output short unnoticed
   if (const rlimit limit{memory, memory}; memory != 0) setrlimit(RLIMIT_DATA, &limit);
   for (int i = 0; i < std::ssize(streams); ++i) {
     if (dup2(streams[static_cast<std::size_t>(i)].descriptor(), i) < 0) return errno;

@@ -121,6 +121,35 @@ class SearchCheckpoints(Case):
         self.assertEqual((self.folder / "c").read_bytes(), before)
 
 
+class FullDisks(Case):
+    def keeps_everything(self, line, room, cause="cannot write kept/"):
+        def stored():
+            return {path: path.read_bytes() for path in (self.folder / "kept").iterdir()}
+
+        before = stored()
+        self.fails(line, cause, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        self.assertEqual(stored(), before)
+
+    def test_a_certificate_is_replaced_whole_or_not_at_all(self):
+        self.text("prove divisor 'g == ctz(n)' --certificate new")
+        self.text("prove nim 'g == n' --certificate kept")
+        sizes = [path.stat().st_size for path in sorted((self.folder / "new").iterdir())]
+        self.assertLess(sizes[0], max(sizes))
+        self.keeps_everything("prove divisor 'g == ctz(n)' --certificate kept", max(sizes) - 1)
+
+    def test_a_result_file(self):
+        results = self.write("kept/r", "")
+        self.text("period kayles --out kept/r")
+        self.keeps_everything("period octal:0.07 --out kept/r", results.stat().st_size + 9)
+
+    def test_a_plot_behind_a_link(self):
+        self.write("kept/old.svg", "old")
+        (self.folder / "kept/link.svg").symlink_to("old.svg")
+        self.keeps_everything("table nim n=0..9 --plot kept/link.svg", 4000, "gnuplot failed")
+        self.text("table nim n=0..9 --plot kept/link.svg")
+        self.assertIn("<svg", (self.folder / "kept/old.svg").read_text())
+
+
 class Children(Case):
     def test_the_solver_dies_with_the_program(self):
         solver = self.write("solver", "#!/bin/sh\necho $$ > pid\nexec sleep 600\n")

@@ -46,7 +46,7 @@ void write_certificate(const fs::path& folder, const std::string& statement, con
       throw Error(
           fmt::format("{} is not part of a certificate and was left untouched; name another folder", path.string()));
   }
-  for (const auto& [path, text] : files) platform::replace_file(path, text);
+  platform::replace_files(files);
   for (const fs::path& path : fs::directory_iterator(folder)) {
     const bool has_our_name = path.stem().string().starts_with("obligation-") || path.stem() == "automaton";
     if (has_our_name && !files.contains(path) && is_ours(path)) fs::remove(path);

@@ -59,8 +59,10 @@ void compare_with_plain(const RandomRules& rules, Convention convention, Asked a
   const Transcript plain = transcript_of(rules, convention, asked, true);
   const Transcript planned = transcript_of(rules, convention, asked, false);
   // An outcome needs only some of the options, so a search for it may meet an error that another never does.
-  const bool may_differ = (asked == Asked::outcomes || asked == Asked::losses) && plain.failed;
-  const std::size_t common = may_differ ? plain.lines.size() - 1 : plain.lines.size();
+  const bool skips_options = asked == Asked::outcomes || asked == Asked::losses;
+  std::size_t common = plain.lines.size() - (skips_options && plain.failed ? 1 : 0);
+  if (skips_options && planned.failed && transcript_of(rules, convention, Asked::values, true).failed)
+    common = std::min(common, planned.lines.size() - 1);
   REQUIRE(planned.lines.size() >= common);
   for (std::size_t i = 0; i < common; ++i) REQUIRE(planned.lines[i] == plain.lines[i]);
   if (asked == Asked::values && !plain.failed) CHECK(planned.interpreted == 0);
