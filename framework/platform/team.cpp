@@ -1,5 +1,6 @@
 #include "platform/team.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <exception>
@@ -21,8 +22,13 @@ void Team::run(int size, const std::function<void(int)>& work) {
   {
     std::vector<std::jthread> others;
     guarded([&] {
-      for (int member = 1; member < size; ++member)
-        others.emplace_back([&, member] { guarded([&] { work(member); }); });
+      try {
+        for (int member = 1; member < size; ++member)
+          others.emplace_back([&, member] { guarded([&] { work(member); }); });
+      } catch (const std::system_error&) {
+        throw Error(fmt::format("the system allows only {} of {} threads; ask for fewer", others.size() + 1, size),
+                    Error::Kind::limit);
+      }
       work(0);
     });
   }

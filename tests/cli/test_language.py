@@ -191,6 +191,10 @@ class Rules(Case):
         self.assertEqual(self.json("solve a.game s=45")["outcome"], "draw")
         self.assertEqual(self.json("solve a.game s=51", 3)["outcome"], "unknown")
 
+    def test_brackets_nest_as_deep_as_the_manual_says(self):
+        self.assertEqual(self.column(f"table nim n={'(' * 200}7{')' * 200}", "g"), [7])
+        self.fails(f"table nim n={'(' * 201}7{')' * 201}", "nests over 200 deep")
+
     def test_long_lines_stop_at_the_limits(self):
         for line in (
             "x in 1..1e18 if x - x > 2000",

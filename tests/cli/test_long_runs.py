@@ -164,6 +164,10 @@ class Children(Case):
 
 
 class Families(Case):
+    def test_more_threads_than_the_system_allows(self):
+        self.fails(FAMILY.format(2000) + " --threads 1024", "threads; ask for fewer", status=3,
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 27, 1 << 27)))
+
     def test_order_does_not_depend_on_threads(self):
         rows = self.json(FAMILY.format(2000) + " --threads 5", 3)["rows"]
         self.assertEqual(rows, self.json(FAMILY.format(2000) + " --threads 1", 3)["rows"])

@@ -79,7 +79,7 @@ Expr Parser::each() {
 }
 
 Expr Parser::parse(Precedence least) {
-  if (++nesting_ > max_nesting)
+  if (nesting_++ > max_nesting)
     fail(place(), fmt::format("the formula nests over {} deep, which is the limit", max_nesting));
   const Expr first = prefix(least);
   Expr left = first;
