@@ -125,11 +125,12 @@ TEST_CASE("native code for collections agrees with the interpreter", "[plan]") {
 }
 
 TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[plan]") {
-  const std::string graphs = "param G: graph\nstate left: set\nstart left = 0..len(G) - 1\n";
-  const std::string apart = " -> parts(c for c in components(G, left - ";
+  const std::string node_kayles =
+      "param G: graph\nstate left: set\nstart left = 0..len(G) - 1\n"
+      "move v in left -> parts(c for c in components(G, left - [v] - G[v]))\n";
   for (const auto& [text, position] : std::vector<std::pair<std::string, std::string>>{
-           {graphs + "move v in left" + apart + "[v] - G[v]))\n", "G=grid(3,7)"},
-           {graphs + "move v in left" + apart + "[v] - G[v]))\n", "G=path(70)"},
+           {node_kayles, "G=grid(3,7)"},
+           {node_kayles, "G=path(70)"},
            {"state row: list\nmove i in 0..len(row) - 1 if row[i] % 2 == len(row) % 2 -> parts(row[:i], row[i + 1:])\n",
             "row=[3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3]"}}) {
     compare_with_plain({text, {position}}, Convention::normal, Asked::values);
