@@ -6,7 +6,7 @@
 namespace grundy::tests {
 namespace {
 
-/// Its values pass 64 and then 256, so they need each kind of set and of cell.
+/// Its values pass 64, 128 and then 256, so they need each kind of set and of cell.
 struct TakeFromEither {
   using State = std::array<int, 2>;
   static std::vector<State> moves(State heaps) {
@@ -53,12 +53,14 @@ void with_general_engine(Test test) {
 }  // namespace
 
 TEST_CASE("the fused loop gives the known values of two heaps", "[fused]") {
-  with_general_engine<TakeFromEither>([](detail::Engine& engine) {
-    for (const std::int64_t a : {0, 1, 2, 9, 5, 40}) {
-      const std::vector<std::int64_t> values = values_of_run<TakeFromEither>(engine, {a, 0}, 300);
-      for (std::int64_t b = 0; b < 300; ++b) REQUIRE(values[static_cast<std::size_t>(b)] == (a ^ b));
-    }
-  });
+  for (const std::size_t count : {50U, 100U, 200U, 300U}) {  // the rows skipped leave options unsolved in each kind
+    with_general_engine<TakeFromEither>([&](detail::Engine& engine) {
+      for (const std::int64_t a : {0, 1, 2, 9, 5, 40}) {
+        const std::vector<std::int64_t> values = values_of_run<TakeFromEither>(engine, {a, 0}, count);
+        for (std::size_t b = 0; b < count; ++b) REQUIRE(values[b] == (a ^ static_cast<std::int64_t>(b)));
+      }
+    });
+  }
 }
 
 TEST_CASE("the fused loop gives the known values of a game that splits", "[fused]") {

@@ -9,6 +9,15 @@
 
 namespace grundy::detail {
 
+/// For each cell, the set of its value among the first 128. A cell that has no value fills the set, so that the mex
+/// reaches the ceiling.
+alignas(16) inline constexpr auto vector_of_cell = [] {
+  std::array<std::array<std::uint64_t, 2>, 131> sets{};
+  sets[0] = sets[1] = {~std::uint64_t{0}, ~std::uint64_t{0}};
+  for (std::size_t value = 0; value < 128; ++value) sets[value + 2][value / 64] = std::uint64_t{1} << value % 64;
+  return sets;
+}();
+
 /// `EachOption(game, state, visit)` calls `visit` for each move: with the canonical state that it leads to, or in a
 /// game that splits, with a function that passes each canonical part to its argument.
 template <class G, class State, auto EachOption>
@@ -17,9 +26,15 @@ class FusedRun {
   static void answer(const G& game, const std::int64_t* input, Writer& out) {
     FusedRun run(input);
     const std::int64_t bytes = input[1];
-    if (run.marks_ == nullptr) run.template solve<std::uint8_t, false>(game);
-    if (run.marks_ != nullptr && bytes == 1) run.template solve<std::uint8_t, true>(game);
-    if (run.marks_ != nullptr && bytes == 2) run.template solve<std::uint16_t, true>(game);
+    if (run.marks_ == nullptr) {
+      run.template solve<std::uint8_t, Seen::in_word>(game);
+    } else if (bytes == 2) {
+      run.template solve<std::uint16_t, Seen::in_marks>(game);
+    } else if (run.ceiling_ < vector_of_cell.size()) {
+      run.template solve<std::uint8_t, Seen::in_vector>(game);
+    } else {
+      run.template solve<std::uint8_t, Seen::in_marks>(game);
+    }
     out(run.done_);
     out(static_cast<std::int64_t>(run.largest_));
   }
@@ -28,6 +43,10 @@ class FusedRun {
   static constexpr std::size_t width = width_of<State>();
   static constexpr std::uint64_t first_nimber = 2;  // the cell of the value 0
   using Key = std::array<std::int64_t, width>;
+  using Vector [[gnu::vector_size(16)]] = std::uint64_t;
+  /// Where the options' cells are gathered. Marks come last, since a store whose address waits for a cache miss can
+  /// hold up the look-ups after it.
+  enum class Seen : std::uint8_t { in_word, in_vector, in_marks };
 
   explicit FusedRun(const std::int64_t* input)
       : cells_(std::bit_cast<void*>(input[0])),
@@ -39,14 +58,14 @@ class FusedRun {
     std::copy_n(input + 6 + width, width, key_.begin());
   }
 
-  template <class Cell, bool Marks>
+  template <class Cell, Seen Where>
   void solve(const G& game) {
     auto* const cells = static_cast<Cell*>(cells_);
     std::int64_t place = 0;
     for (std::size_t d = 0; d < width; ++d) place = place * extents_[d] + key_[d];
     for (; done_ < count_; ++done_, ++place, ++key_.back()) {
       if (cells[place] != 0) return;
-      const std::uint64_t cell = mex<Cell, Marks>(game, decoded<State>(key_.data()), static_cast<std::uint64_t>(place));
+      const std::uint64_t cell = mex<Cell, Where>(game, decoded<State>(key_.data()), static_cast<std::uint64_t>(place));
       if (cell < first_nimber || cell >= ceiling_) return;
       cells[place] = static_cast<Cell>(cell);
       largest_ = std::max(largest_, cell);
@@ -55,13 +74,14 @@ class FusedRun {
 
   /// 0 if there is no move, or an option is not in the memo. The loop reads only local copies, since a store of a
   /// mark could alias a member.
-  template <class Cell, bool Marks>
+  template <class Cell, Seen Where>
   [[gnu::flatten]] std::uint64_t mex(const G& game, const State& state, std::uint64_t own_place) {
     const auto* const cells = static_cast<const Cell*>(cells_);
     std::uint64_t* const marks = marks_;
     const Key extents = extents_;
     const std::uint64_t stamp = stamp_ + static_cast<std::uint64_t>(done_);
     std::uint64_t seen = 0;
+    Vector values{};
     const auto cell_of = [&](const State& part) -> std::uint64_t {
       std::uint64_t place = 0;
       bool inside = true;
@@ -76,8 +96,9 @@ class FusedRun {
       return cells[place];
     };
     const auto note = [&](std::uint64_t cell) {
-      if constexpr (Marks) marks[cell] = stamp;
-      seen = Marks ? 4 : seen | std::uint64_t{1} << cell;
+      if constexpr (Where == Seen::in_vector) values |= std::bit_cast<Vector>(vector_of_cell[cell]);
+      if constexpr (Where == Seen::in_marks) marks[cell] = stamp;
+      seen = Where == Seen::in_word ? seen | std::uint64_t{1} << cell : 4;
     };
     EachOption(game, state, [&](auto option) {
       if constexpr (std::same_as<decltype(option), State>) {
@@ -94,7 +115,11 @@ class FusedRun {
       }
     });
     if (seen == 0 || (seen & 3) != 0) return 0;
-    if constexpr (!Marks) return static_cast<std::uint64_t>(std::countr_one(seen | 3));
+    if constexpr (Where == Seen::in_word) return static_cast<std::uint64_t>(std::countr_one(seen | 3));
+    if constexpr (Where == Seen::in_vector) {
+      const int low = std::countr_one(values[0]);
+      return first_nimber + static_cast<std::uint64_t>(low < 64 ? low : low + std::countr_one(values[1]));
+    }
     std::uint64_t cell = first_nimber;
     while (marks[cell] == stamp) ++cell;
     return marks[0] == stamp ? 0 : cell;
