@@ -19,7 +19,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds tick{20};
 constexpr double quiet_seconds = 1;
 constexpr double grace_seconds = 5;  // for a plugin that never returns to notice a stop
-constexpr std::size_t progress_width = 70;
 
 std::atomic<bool> progress_shown = false;
 std::atomic<bool> printed_lately = false;
@@ -85,8 +84,8 @@ void Watch::watch(const std::stop_token& done, const Session& session, std::opti
     if (printed_lately.exchange(false) && shares_screen) quiet_since = now;
     if (shows_progress && now - quiet_since >= quiet_seconds) {
       progress_shown = true;
-      std::fputs(fmt::format("\r\033[K{:.0f} s  {}", now, session.progress().substr(0, progress_width)).c_str(),
-                 stderr);
+      const std::string line = fmt::format("{:.0f} s  {}", now, session.progress());
+      std::fputs(("\r\033[K" + line.substr(0, platform::columns_of(stderr) - 1)).c_str(), stderr);
     }
   }
 }

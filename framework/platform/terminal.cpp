@@ -1,5 +1,6 @@
 #include "platform/terminal.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -24,6 +25,11 @@ void catch_signals() {
 bool was_interrupted() { return interrupted; }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::size_t columns_of(std::FILE* terminal) {
+  winsize size{};
+  return ioctl(fileno(terminal), TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
+}
 
 int flush_if_free(std::FILE* stream) {
   if (ftrylockfile(stream) != 0) return 0;

@@ -11,6 +11,8 @@ void catch_signals();
 bool was_interrupted();
 
 bool is_terminal(std::FILE* stream);
+/// 80 for a terminal that does not say.
+std::size_t columns_of(std::FILE* terminal);
 /// Flushes unless another thread is writing. Returns errno for a failure, and otherwise 0.
 int flush_if_free(std::FILE* stream);
 

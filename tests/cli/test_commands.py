@@ -1,9 +1,12 @@
 import csv
+import fcntl
 import json
 import os
 import pty
 import signal
+import struct
 import subprocess
+import termios
 
 from harness import Case
 
@@ -189,3 +192,15 @@ class Trouble(Case):
         self.assertRegex(os.read(terminal, 9999).decode(), r"interrupted; .*(heaps below|now at)")
         os.close(terminal)
         os.close(side)
+
+    def test_progress_fills_the_terminal_and_never_wraps(self):
+        for columns, shown in ((200, r"\d s  .*; \d+ positions"), (30, r"\d s  .{24}")):
+            terminal, side = pty.openpty()
+            fcntl.ioctl(side, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+            process = self.start("solve cram rows=9 cols=9", stderr=side, stdout=subprocess.DEVNULL)
+            line = os.read(terminal, 999).decode().split("\r\033[K")[1]
+            process.send_signal(signal.SIGINT)
+            process.wait()
+            os.close(terminal)
+            os.close(side)
+            self.assertRegex(line, f"^{shown}$")
