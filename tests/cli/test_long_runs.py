@@ -100,18 +100,27 @@ class SearchCheckpoints(Case):
         self.write("a.game", self.RULES.format(""))
         self.fails(line, "another game")
 
+    @staticmethod
+    def whole_chunks(path):
+        """The file without the unfinished chunk that a kill may leave."""
+        data, end = path.read_bytes(), 96
+        while (after := end + 48 + int.from_bytes(data[end + 8:end + 16], "little")) <= len(data):
+            end = after
+        return data[:end]
+
     def test_a_stopped_search_goes_on(self):
         line = "solve cram rows=5 cols=12 --checkpoint c"
         for how, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
             path = self.write("c", "")
             process = self.start(line)
-            self.wait_for(lambda path=path: path.stat().st_size > 20_000)
+            self.wait_for(lambda path=path: len(self.whole_chunks(path)) > 20_000)
             process.send_signal(how)
             self.assertEqual(process.wait(), status)
-            before = path.read_bytes()
+            before = self.whole_chunks(path)
             self.fails(line + " --timeout 1", "positions", status=3)
-            self.assertGreater(path.stat().st_size, len(before))
-            self.assertEqual(path.read_bytes()[:1000], before[:1000])
+            after = path.read_bytes()
+            self.assertGreater(len(after), len(before))
+            self.assertTrue(after.startswith(before) and after == self.whole_chunks(path))
 
     def test_a_full_disk_keeps_what_was_saved(self):
         self.text(self.BOARD.replace("--sum g", "--where win --outcome --count"))
