@@ -23,17 +23,8 @@ class Hoister {
   }
 
  private:
-  /// The slots that a formula reads and does not bind itself, apart from the parameters.
-  const std::set<std::size_t>& free_slots(const Expr& formula) {
-    if (const auto known = free_.find(formula); known != free_.end()) return known->second;
-    std::set<std::size_t> slots;
-    if (formula->op == Op::variable && !parameters_.contains(formula->slot())) slots.insert(formula->slot());
-    for (const Expr& arg : formula->args) slots.insert(free_slots(arg).begin(), free_slots(arg).end());
-    for (const Expr& clause : formula->args) {
-      if (clause->op != Op::each) continue;
-      for (const Expr& bound : bound_by(clause)) slots.erase(bound->slot());
-    }
-    return free_[formula] = std::move(slots);
+  bool is_constant(const Node& formula) const {
+    return !has_free(formula, [&](const Node& variable) { return !parameters_.contains(variable.slot()); });
   }
 
   /// `folded` says that the list is only folded into a number, so that a comprehension is never stored.
@@ -42,7 +33,7 @@ class Hoister {
     if (formula->args.empty()) return formula;
     const bool is_stored =
         op != Op::each && op != Op::range && !lang::Cursor::makes(op) && !(folded && op == Op::comprehension);
-    if (formula->depth > 0 && is_stored && free_slots(formula).empty())
+    if (formula->depth > 0 && is_stored && is_constant(*formula))
       return make(
           Node{.op = Op::once, .args = {formula}, .value = made_++, .depth = formula->depth, .place = formula->place});
     Node copy = *formula;
@@ -51,7 +42,6 @@ class Hoister {
   }
 
   std::set<std::size_t> parameters_;
-  std::map<Expr, std::set<std::size_t>> free_;
   lang::Int made_ = 0;
 };
 

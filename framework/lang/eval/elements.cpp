@@ -29,25 +29,32 @@ std::optional<Value> Elements::next() {
   return depth_ == 1 ? Value{element.number} : Value{0, List::copy_of(element.list)};
 }
 
+void Elements::bind(const Open& open) {
+  const Node& each = comprehension_->arg(open.clause);
+  evaluator_->set(each.slot(), open.element);
+  if (each.args.size() > 1) evaluator_->take_apart(each.arg(1), open.element.list.value_or(List()));
+}
+
 bool Elements::next_binding() {
+  // Since the last call, another copy of this comprehension may have used the same slots.
+  for (std::size_t i = 0; i + 1 < open_.size(); ++i) bind(open_[i]);
   std::size_t clause = 1;
   for (bool forward = !std::exchange(started_, true); !forward || clause < comprehension_->args.size();) {
     if (forward && comprehension_->arg(clause).op != Op::each) {
       forward = evaluator_->truth(comprehension_->arg(clause++));
       continue;
     }
-    if (forward) open_.emplace_back(clause, Elements(*evaluator_, comprehension_->arg(clause).arg(0)));
+    if (forward) open_.push_back({clause, Elements(*evaluator_, comprehension_->arg(clause).arg(0))});
     if (open_.empty()) return false;
-    const std::optional<Value> element = open_.back().second.next();
+    std::optional<Value> element = open_.back().rest.next();
     forward = element.has_value();
     if (!element) {
       open_.pop_back();
       continue;
     }
-    const Node& each = comprehension_->arg(open_.back().first);
-    clause = open_.back().first + 1;
-    evaluator_->set(each.slot(), *element);
-    if (each.args.size() > 1) evaluator_->take_apart(each.arg(1), element->list.value_or(List()));
+    open_.back().element = std::move(*element);
+    bind(open_.back());
+    clause = open_.back().clause + 1;
   }
   return true;
 }

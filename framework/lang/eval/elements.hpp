@@ -19,16 +19,25 @@ class Elements {
   std::optional<Value> next();
 
  private:
+  struct Open;
+
+  void bind(const Open& open);
   /// Moves the clauses of the comprehension on to their next binding.
   bool next_binding();
 
   Evaluator* evaluator_ = nullptr;
   const Node* comprehension_ = nullptr;
-  std::vector<std::pair<std::size_t, Elements>> open_;  // its `each` clauses so far, with their numbers
+  std::vector<Open> open_;  // its `each` clauses so far
   bool started_ = false;
   std::unique_ptr<Arena> arena_;  // for any other list
   Cursor cursor_;
   int depth_ = 0;
+};
+
+struct Elements::Open {
+  std::size_t clause;
+  Elements rest;
+  Value element{};
 };
 
 }  // namespace grundy::lang

@@ -49,6 +49,46 @@ namespace {
 
 std::span<const Expr> clauses_of(const Node& comprehension) { return std::span(comprehension.args).subspan(1); }
 
+/// Gives the slots of an `each` back to the outer variables that it hides, if there are any.
+class Hiding {
+ public:
+  Hiding(Evaluator& evaluator, const Node& each) : evaluator_(&evaluator), own_(held_by(each)) {
+    if (each.args.size() > 1) keep(each.arg(1));
+  }
+  Hiding(const Hiding&) = delete;
+  Hiding& operator=(const Hiding&) = delete;
+  ~Hiding() {
+    restore(own_);
+    for (const Held& member : members_) restore(member);
+  }
+
+ private:
+  struct Held {
+    const Node* variable;
+    Item value;
+  };
+
+  Held held_by(const Node& variable) const {
+    const std::size_t slot = variable.slot();
+    return {&variable, variable.depth == 0 ? Item{(*evaluator_)[slot]} : Item{0, evaluator_->slot_view(slot)}};
+  }
+  void keep(const Node& pattern) {
+    if (pattern.op != Op::list) members_.push_back(held_by(pattern));
+    for (const Expr& member : pattern.args) keep(*member);
+  }
+  void restore(const Held& held) const {
+    if (held.variable->depth == 0) {
+      (*evaluator_)[held.variable->slot()] = held.value.number;
+    } else {
+      evaluator_->slot_view(held.variable->slot()) = held.value.list;
+    }
+  }
+
+  Evaluator* evaluator_;
+  Held own_;
+  std::vector<Held> members_;
+};
+
 }  // namespace
 
 void Evaluator::set(std::size_t slot, const Value& value) {
@@ -339,6 +379,7 @@ bool Evaluator::each_binding(std::span<const Expr> clauses, const Visit& visit) 
     if (!truth(*clauses[0])) return true;
   }
   if (clauses.empty()) return visit();
+  const Hiding hiding(*this, *clauses[0]);
   return step_through(clauses[0]->arg(0), [&](const Item& element) {
     bind(*clauses[0], element);
     return each_binding(clauses.subspan(1), visit);

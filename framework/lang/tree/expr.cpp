@@ -84,23 +84,8 @@ Expr rewrite(const Expr& formula, const std::function<Expr(const Node&)>& replac
   return make(std::move(copy));
 }
 
-Expr substitute(const Expr& formula, const std::vector<std::size_t>& slots, const std::vector<Expr>& values) {
-  return rewrite(formula, [&](const Node& node) -> Expr {
-    const auto found = node.op == Op::variable ? std::ranges::find(slots, node.slot()) : slots.end();
-    return found == slots.end() ? nullptr : values[static_cast<std::size_t>(found - slots.begin())];
-  });
-}
-
 bool contains(const Node& formula, const std::function<bool(const Node&)>& wanted) {
   return wanted(formula) || std::ranges::any_of(formula.args, [&](const Expr& arg) { return contains(*arg, wanted); });
-}
-
-bool mentions(const Node& formula, std::size_t slot) {
-  return contains(formula, [slot](const Node& node) { return node.op == Op::variable && node.slot() == slot; });
-}
-
-std::vector<Expr> bound_by(const Expr& each) {
-  return each->args.size() > 1 ? unchain(Op::list, each->args[1]) : std::vector{each};
 }
 
 }  // namespace grundy::lang

@@ -47,15 +47,28 @@ Expr chain(Op op, const std::vector<Expr>& operands);
 /// The operands of such a chain, however it is grouped. Any other formula is its own only operand.
 std::vector<Expr> unchain(Op op, const Expr& formula);
 
-/// Replaces each outermost node for which `replacement` returns a formula.
+/// Replaces each outermost node for which `replacement` returns a formula. Like `contains`, it is blind to binders, so
+/// it is not for finding or replacing variables.
 Expr rewrite(const Expr& formula, const std::function<Expr(const Node&)>& replacement);
-/// Replaces the variables in `slots` by `values`, all at once.
-Expr substitute(const Expr& formula, const std::vector<std::size_t>& slots, const std::vector<Expr>& values);
-
 bool contains(const Node& formula, const std::function<bool(const Node&)>& wanted);
-bool mentions(const Node& formula, std::size_t slot);
+
+// In a comprehension, an `each` binds its variables in the later clauses and in the element, but not in its own list.
+// There it hides any outer variable of the same slot. A variable that nothing in a formula binds is free in it. One
+// slot can have many binders, and be free too, since definitions and substitution copy formulas.
+
 /// The nodes that hold the names and slots which an `each` binds: itself, or the variables of its pattern.
 std::vector<Expr> bound_by(const Expr& each);
+/// Calls `wanted` for each use of a free variable, until it returns true.
+bool has_free(const Node& formula, const std::function<bool(const Node& variable)>& wanted);
+/// Whether the variable is free in the formula.
+bool mentions(const Node& formula, std::size_t slot);
+/// Replaces the free variables in `slots` by `values`, all at once. A binder that would capture a variable of one of
+/// the values moves to another slot.
+Expr substitute(const Expr& formula, const std::vector<std::size_t>& slots, const std::vector<Expr>& values);
+/// What is in the scope of a comprehension's clause: the comprehension of its element and its later clauses.
+Expr scope_of(const Node& comprehension, std::size_t clause);
+/// The same list, with another variable in place of one that the clause binds. That must not be free in its scope.
+Expr rebound(const Node& comprehension, std::size_t clause, std::size_t slot, const Expr& variable);
 
 /// Text that parses back to a formula of the same value.
 std::string to_string(const Node& formula);

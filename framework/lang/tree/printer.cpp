@@ -69,24 +69,21 @@ std::string slice_text(const Node& node) {
                      is_number(node.arg(3), 1) ? "" : ":" + to_string(node.arg(3)));
 }
 
-Expr renamed(const Node& node, const Node& bound) {
-  Node copy = node;
-  for (Expr& arg : copy.args) arg = renamed(*arg, bound);
-  if ((node.op == Op::variable || node.op == Op::each) && node.value == bound.value)
-    copy.name = fmt::format("{}_{}", bound.name, bound.value);
-  return make(std::move(copy));
-}
-
-/// Where a definition was written out, a comprehension's variable may have the name of another that it uses.
+/// Where a definition was written out, a comprehension's variable may have the name of something else that it uses.
 std::string comprehension_text(const Node& node) {
   Expr clear = make(node);
-  for (const Expr& clause : std::span(node.args).subspan(1)) {
-    if (clause->op != Op::each) continue;
-    for (const Expr& bound : bound_by(clause)) {
-      const auto clashes = [&](const Node& other) {
-        return other.op == Op::variable && other.name == bound->name && other.value < bound->value;
-      };
-      if (contains(node, clashes)) clear = renamed(*clear, *bound);
+  for (std::size_t i = 1; i < node.args.size(); ++i) {
+    if (node.arg(i).op != Op::each) continue;
+    const Expr scope = scope_of(*clear, i);
+    for (const Expr& bound : bound_by(clear->args[i])) {
+      std::string name = bound->name;
+      const auto is_named = [&](const Node& other) { return other.name == name; };
+      const auto is_hidden = [&](const Node& other) { return is_named(other) && other.slot() != bound->slot(); };
+      const auto is_question = [&](const Node& other) { return other.op == Op::ask && is_named(other); };
+      if (!has_free(*scope, is_hidden) && !contains(*scope, is_question)) continue;
+      name += fmt::format("_{}", bound->slot());
+      while (contains(*clear, is_named)) name += '_';
+      clear = rebound(*clear, i, bound->slot(), variable(name, bound->slot(), bound->depth));
     }
   }
   std::string text = "[" + to_string(clear->arg(0));

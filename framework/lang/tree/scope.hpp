@@ -40,6 +40,8 @@ class Scope {
   /// Resolves an `each`. Its names stay visible until `forget`.
   Expr resolve_each(const Node& parsed);
 
+  /// How many have been given out.
+  std::size_t slots() const { return slots_; }
   std::size_t mark() const { return visible_.size(); }
   void forget(std::size_t mark) { visible_.resize(mark); }
   /// What is declared so far is all that the body of a definition sees, besides its parameters.

@@ -9,26 +9,15 @@ void Constants::set(const Node& parameter, const lang::Value& value) {
   evaluator_.set(parameter.slot(), value);
 }
 
-bool Constants::is_closed(const Node& node, std::vector<std::size_t>& bound) const {
-  if (node.op == Op::ask) return false;
-  if (node.op == Op::variable) return std::ranges::count(bound, node.slot()) != 0;
-  const std::size_t outer = bound.size();
-  if (node.op == Op::comprehension) {
-    for (const Expr& clause : std::span(node.args).subspan(1)) {
-      if (clause->op != Op::each) continue;
-      for (const Expr& name : lang::bound_by(clause)) bound.push_back(name->slot());
-    }
-  }
-  const bool closed = std::ranges::all_of(node.args, [&](const Expr& operand) { return is_closed(*operand, bound); });
-  bound.resize(outer);
-  return closed;
+bool Constants::is_closed(const Node& node) const {
+  const auto varies = [&](const Node& variable) { return std::ranges::count(parameters_, variable.slot()) == 0; };
+  return !has_free(node, varies) && !contains(node, [](const Node& part) { return part.op == Op::ask; });
 }
 
 const std::optional<lang::Value>& Constants::value(const Expr& formula) {
   static const std::optional<lang::Value> none;
   if (const auto found = known_.find(formula); found != known_.end()) return found->second;
-  std::vector<std::size_t> bound = parameters_;
-  if (formula->op == Op::each || !is_closed(*formula, bound)) return none;
+  if (formula->op == Op::each || !is_closed(*formula)) return none;
   try {
     return known_[formula] = evaluator_.value(*formula);
   } catch (const lang::Fault&) {

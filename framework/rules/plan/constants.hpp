@@ -12,7 +12,7 @@ using lang::Int;
 using lang::Node;
 using lang::Op;
 
-/// For variables that a plan adds. A rules file cannot declare this many.
+/// For variables that a plan adds. Rules that have nearly this many get no plan.
 inline constexpr std::size_t first_spare_slot = 1 << 16;
 
 /// Thrown where a plan does not fit the rules. Another plan, or the interpreter, then takes over.
@@ -36,7 +36,7 @@ class Constants {
   lang::Evaluator& evaluator() { return evaluator_; }
 
  private:
-  bool is_closed(const Node& node, std::vector<std::size_t>& bound) const;
+  bool is_closed(const Node& node) const;
 
   lang::Evaluator evaluator_;
   std::vector<std::size_t> parameters_;

@@ -163,6 +163,7 @@ Shape::Shape(const lang::RuleSet& written, Constants& constants, Scope scope)
       largest(scope.largest),
       ranges(constants),
       valid(constants.fold(lang::both(written.bounds, written.where))) {
+  if (written.scope.slots() > first_spare_slot / 2) throw Unsuited("there are very many variables");
   ranges.assume(valid);
   ranges = up_to(largest, written.fields, ranges);
   const Ranges in_reach = up_to(scope.unfaulting, written.fields, ranges);
