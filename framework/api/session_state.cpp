@@ -21,12 +21,14 @@ SessionState::SessionState(SessionSettings settings, Cluster* cluster)
 
 engines::Context SessionState::context(const GameOptions& options) {
   if (options.bound < 0) throw Error("the bound cannot be negative");
+  if (options.plain && options.native) throw Error("the engine can be plain or native, but not both");
   engines::Context context{.budget = &budget_,
                            .convention = options.convention,
                            .threads = settings_.threads,
                            .bound = options.bound,
                            .checkpoint = options.checkpoint,
                            .plain = options.plain,
+                           .native = options.native,
                            .header = options.header,
                            .warn = [this](const std::string& message) { warn(message); }};
   context.inputs = sweep::new_inputs(context, cluster_ != nullptr && cluster_->size() > 1);

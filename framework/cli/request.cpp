@@ -11,10 +11,11 @@ namespace {
 GameOptions options_of(const Request& request) {
   GameOptions options{.convention = request.has("misere") ? Convention::misere : Convention::normal,
                       .plain = request.text("engine") == "plain",
-                      .checkpoint = request.text("checkpoint")};
+                      .checkpoint = request.text("checkpoint"),
+                      .native = request.text("engine") == "native"};
   options.bound = request.number("bound", 0).value_or(options.bound);
-  if (request.has("engine") && !options.plain && request.text("engine") != "auto")
-    throw Error(fmt::format("--engine takes auto or plain, not '{}'", request.text("engine")));
+  if (request.has("engine") && !options.plain && !options.native && request.text("engine") != "auto")
+    throw Error(fmt::format("--engine takes auto, plain or native, not '{}'", request.text("engine")));
   if (request.has("header") && request.has("no-header")) throw Error("give --header or --no-header, not both");
   if (request.has("header") || request.has("no-header")) options.header = request.has("header");
   return options;

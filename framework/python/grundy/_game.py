@@ -92,7 +92,7 @@ class Game:
 
         misere: who cannot move wins.
         bound: the largest field of a game with cycles that is explored.
-        engine: "plain" uses only the interpreter and the general solver.
+        engine: "plain" uses only the interpreter and the general solver, and "native" compiles rules at once.
         checkpoint: a file that keeps the work on a take-and-break game, or another that splits.
         header: whether an edge list starts with its counts or column names.
         timeout: in seconds.

@@ -32,13 +32,13 @@ class Options:
     timeout: float | None = None
 
     def __post_init__(self) -> None:
-        if self.engine not in ("auto", "plain"):
-            raise InputError(f"the engine is 'auto' or 'plain', not {self.engine!r}")
+        if self.engine not in ("auto", "plain", "native"):
+            raise InputError(f"the engine is 'auto', 'plain' or 'native', not {self.engine!r}")
 
     def applied_to(self, game: _engine.Game) -> _engine.Game:
         bound = optional_integer(self.bound, "bound")
         header = None if self.header is None else bool(self.header)
-        return game.with_options(bool(self.misere), bound, self.engine == "plain", path_text(self.checkpoint), header)
+        return game.with_options(bool(self.misere), bound, self.engine, path_text(self.checkpoint), header)
 
 
 class Stage:

@@ -115,13 +115,14 @@ nb::dict fields_of(const LoadedGame& game) {
   return fields;
 }
 
-LoadedGame with_options(const LoadedGame& game, bool misere, Number bound, bool plain, Text checkpoint,
+LoadedGame with_options(const LoadedGame& game, bool misere, Number bound, Text engine, Text checkpoint,
                         std::optional<bool> header) {
   return game.with({.convention = misere ? Convention::misere : Convention::normal,
                     .bound = bound.value_or(GameOptions{}.bound),
-                    .plain = plain,
+                    .plain = engine == "plain",
                     .checkpoint = checkpoint,
-                    .header = header});
+                    .header = header,
+                    .native = engine == "native"});
 }
 
 std::string solve(const LoadedGame& game, Texts bindings, Summands plus, bool outcome, bool explain, bool form) {

@@ -25,6 +25,7 @@ struct GameOptions {
   bool plain = false;            ///< use only the interpreter and the general solver
   std::string checkpoint{};      ///< a file that keeps the work on a take-and-break game, or another that splits
   std::optional<bool> header{};  ///< whether an edge list starts with its counts or column names
+  bool native = false;           ///< compile a rules file at once, and throw if that cannot be done
 };
 
 /// Something that a binding can name.
