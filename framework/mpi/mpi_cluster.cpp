@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <climits>
+#include <list>
 
 namespace grundy::mpi {
 namespace {
@@ -27,6 +28,7 @@ class MpiCluster final : public detail::Cluster {
       MPI_Probe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &status);
       fetch(status);
     }
+    for (Outgoing& message : outgoing_) MPI_Wait(&message.request, MPI_STATUS_IGNORE);
     MPI_Finalize();
   }
 
@@ -47,8 +49,26 @@ class MpiCluster final : public detail::Cluster {
   }
 
  private:
-  static void post(int rank, const std::string& bytes) {
-    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_CHAR, rank, 0, MPI_COMM_WORLD);
+  struct Outgoing {
+    std::string bytes;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+
+  /// MPI need not buffer even the shortest message, so two ranks that both wait to send may wait for ever. Rank 0
+  /// never does. The others do, since a long message makes no progress while its sender computes.
+  void post(int rank, const std::string& bytes) {
+    const auto size = static_cast<int>(bytes.size());
+    if (rank_ != 0) {
+      MPI_Send(bytes.data(), size, MPI_CHAR, rank, 0, MPI_COMM_WORLD);
+      return;
+    }
+    outgoing_.remove_if([](Outgoing& message) {
+      int sent = 0;
+      MPI_Test(&message.request, &sent, MPI_STATUS_IGNORE);
+      return sent != 0;
+    });
+    Outgoing& message = outgoing_.emplace_back(Outgoing{bytes});
+    MPI_Isend(message.bytes.data(), size, MPI_CHAR, rank, 0, MPI_COMM_WORLD, &message.request);
   }
 
   Message fetch(MPI_Status& status) {
@@ -63,6 +83,7 @@ class MpiCluster final : public detail::Cluster {
   int rank_ = 0;
   int size_ = 1;
   int unheard_ = 0;  // empty messages that are still due
+  std::list<Outgoing> outgoing_;
 };
 
 }  // namespace
