@@ -106,8 +106,10 @@ void Bout::make(std::size_t move) {
   if (__builtin_add_overflow(state.points.first, play.score, &after.second)) throw Error("the points overflow 64 bits");
   state.history.emplace_back(state.match.terms(), std::exchange(state.points, after));
   ++state.played[state.moves[move].text];
-  state.match.advance(play);
-  state.session->call([&] { state.list_moves(); });
+  state.session->call([&] {
+    state.match.advance(play);
+    state.list_moves();
+  });
 }
 
 void Bout::undo() {

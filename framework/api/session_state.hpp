@@ -8,6 +8,7 @@
 
 #include "engines/deadline.hpp"
 #include "platform/cluster.hpp"
+#include "platform/stack.hpp"
 
 namespace grundy::detail {
 
@@ -15,16 +16,16 @@ class SessionState {
  public:
   SessionState(SessionSettings settings, Cluster* cluster);
 
-  /// Runs `work` as one call: alone, with a fresh time limit, and with how far it got added to the error if it is
-  /// stopped. A call from inside a callback is part of the outer one.
+  /// Runs `work` as one call: alone, on a deep stack, with a fresh time limit, and with how far it got added to the
+  /// error if it is stopped. A call from inside a callback is part of the outer one.
   template <class Work>
-  decltype(auto) call(const Work& work) {
-    const std::scoped_lock alone(calling_);
-    const Frame frame(*this);
-    try {
-      return work();
-    } catch (...) {
-      explain_failure();
+  auto call(const Work& work) {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      run(std::cref(work));
+    } else {
+      std::optional<decltype(work())> result;
+      run([&] { result.emplace(work()); });
+      return std::move(*result);
     }
   }
 
@@ -51,6 +52,15 @@ class SessionState {
     SessionState* state_;
   };
 
+  void run(const std::function<void()>& work) {
+    const std::scoped_lock alone(calling_);
+    const Frame frame(*this);
+    try {
+      platform::with_deep_stack(work);
+    } catch (...) {
+      explain_failure();
+    }
+  }
   [[noreturn]] void explain_failure() const;
   void warn(const std::string& message);
   void start_watching();

@@ -7,6 +7,8 @@
 #include <grundy/detail/budget.hpp>
 #include <vector>
 
+#include "platform/stack.hpp"
+
 namespace grundy::platform {
 
 void Team::run(int size, const std::function<void(int)>& work) {
@@ -14,7 +16,7 @@ void Team::run(int size, const std::function<void(int)>& work) {
   std::exception_ptr failure;
   const auto guarded = [&](const auto& step) {
     try {
-      step();
+      with_deep_stack(step);
     } catch (...) {
       if (!failed_.exchange(true)) failure = std::current_exception();
     }

@@ -47,6 +47,24 @@ class LongCalls(unittest.TestCase):
                 time.sleep(0.01)
         self.assertIsInstance(future.exception(), grundy.Cancelled)
 
+    def test_a_thread_with_a_small_stack_will_do(self):
+        formula = "(" * 190 + "n" + " + 1)" * 190 + " + 1" * 290
+        callers = set()
+
+        def options(n):
+            callers.add(threading.get_ident())
+            return [n - 1] if n else []
+
+        def work():
+            session = grundy.Session()
+            deep = session.rules("state n >= 0, seen: list\nmove x in 1..2 if x <= n -> (n - x, seen)")
+            counted = session.game(options).table(n=range(10), where=f"{formula} > 484")
+            return deep.solve(n=2000000, seen=[1, 2]).grundy, len(counted), callers == {threading.get_ident()}
+
+        self.addCleanup(threading.stack_size, threading.stack_size(256 << 10))
+        with ThreadPoolExecutor(1) as pool:
+            self.assertEqual(pool.submit(work).result(), (2, 5, True))
+
     def test_limits(self):
         cram = grundy.Session().load("cram")
         self.assertRaisesRegex(grundy.LimitError, "time limit", cram.solve, rows=9, cols=9, timeout=0.1)
