@@ -1,6 +1,7 @@
-// The cache has a folder for each source and command line. Its `inputs` file lists what the last compile
-// read, and a library is named by the checksum of those files. So an edit changes the name, and since files
-// only arrive by rename, runs at the same time cannot hurt one another.
+// The cache has an entry for each source, command line and processor. Its `inputs` file lists what the last compile
+// read, and a library is named by the checksums of those files and of the compiler. So an edit changes the name, and
+// since files only arrive by rename, runs at the same time cannot hurt one another. A library ends in a seal, which
+// the loader ignores.
 #include "platform/compiler.hpp"
 
 #include <fmt/ranges.h>
@@ -8,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "platform/file.hpp"
+#include "platform/cache.hpp"
 #include "platform/process.hpp"
 #include "platform/words.hpp"
 
@@ -43,13 +44,61 @@ std::vector<std::string> compile_command(const Compilation& compilation) {
   return command;
 }
 
-fs::path cache_folder(const Compilation& compilation) {
-  std::string all = fmt::format("{}\n{}", fmt::join(compile_command(compilation), "\n"), compilation.input);
+/// Its model and its instruction sets, as Linux names them on x86, ARM, POWER and RISC-V.
+std::string processor() {
+  std::ifstream cores("/proc/cpuinfo");
+  std::string lines;
+  for (std::string line; std::getline(cores, line) && !line.empty();) {
+    for (const char* const field : {"model", "flags", "Features", "CPU implementer", "CPU part", "cpu\t", "isa"}) {
+      if (line.starts_with(field)) lines += line;
+    }
+  }
+  return lines;
+}
+
+std::uint64_t cache_key(const Compilation& compilation) {
+  static const std::string machine = processor();
+  std::string all =
+      fmt::format("{}\n{}\n{}", machine, fmt::join(compile_command(compilation), "\n"), compilation.input);
   for (const Compilation::Header& header : compilation.headers) all += header.text;
-  // The XDG specification calls a relative path invalid.
-  fs::path cache = environment("XDG_CACHE_HOME");
-  if (!cache.is_absolute()) cache = environment("HOME", "/nonexistent") + "/.cache";
-  return cache / "grundy" / fmt::format("{:016x}", checksum(all));
+  return checksum(all);
+}
+
+/// Changes with any new version, and needs no process, as asking for the version would. Programs later on the PATH
+/// count, since the first may be a wrapper such as ccache's.
+std::string compiler_mark() {
+  std::string all;
+  std::error_code ignored;
+  for (const std::string& word : compiler_words()) {
+    for (const fs::path& program : installations(word)) {
+      const std::string mark =
+          fmt::format("{} {} {}\n", fs::canonical(program, ignored).string(), fs::file_size(program, ignored),
+                      fs::last_write_time(program, ignored).time_since_epoch().count());
+      if (all.find(mark) == std::string::npos) all += mark;
+    }
+  }
+  return fmt::format("{:016x}", checksum(all));
+}
+
+/// The checksum of a library and of the place where it belongs.
+std::string seal(std::string_view image, std::uint64_t key, const std::string& name) {
+  return fmt::format("{:016x}", checksum(image) ^ key ^ checksum(name));
+}
+
+bool is_sealed(const fs::path& library, std::uint64_t key) {
+  constexpr std::size_t seal_size = 16;
+  const std::string bytes = contents(library);
+  return bytes.size() > seal_size &&
+         bytes.ends_with(seal(std::string_view(bytes).substr(0, bytes.size() - seal_size), key, library.filename()));
+}
+
+std::vector<fs::path> libraries_in(const fs::path& entry) {
+  std::vector<fs::path> libraries;
+  std::error_code problem;
+  for (fs::directory_iterator at(entry, problem), end; at != end; at.increment(problem)) {
+    if (at->path().extension() == ".so") libraries.push_back(*at);
+  }
+  return libraries;
 }
 
 /// The files in a make rule that the compiler wrote, one to a line.
@@ -68,10 +117,10 @@ std::string inputs_of(std::string_view rule) {
   return lines;
 }
 
-std::string library_name(const std::string& inputs) {
+std::string inputs_mark(const std::string& inputs) {
   std::string all = inputs;
   for (const std::string_view path : split(inputs, '\n')) all += fmt::format("{:x} ", checksum(contents(path)));
-  return fmt::format("{:016x}.so", checksum(all));
+  return fmt::format("{:016x}-", checksum(all));
 }
 
 /// Whether every input can be read and is older than the compile, so that its checksum is of what was compiled.
@@ -114,7 +163,7 @@ std::string build(const Compilation& compilation, const fs::path& folder, const 
   // -MMD leaves system headers out, and these are in the name of the cache's folder already.
   command.insert(command.end(),
                  {"-isystem", folder, "-MMD", "-MT", "built", "-MF", folder / "rule", "-o", folder / "built.so"});
-  const Finished compiler = run_process(command, compilation.input, budget);
+  const Finished compiler = run_process(command, compilation.input, budget, 0, folder);
   if (!compiler.succeeded)
     throw Error(fmt::format("{} does not compile: {}", compilation.name, digest(compiler.errors)));
   return inputs_of(contents(folder / "rule"));
@@ -125,39 +174,54 @@ std::string build(const Compilation& compilation, const fs::path& folder, const 
 bool has_compiler() { return is_installed(compiler_words()[0]); }
 
 std::optional<Library> cached_library(const Compilation& compilation) {
-  const fs::path folder = cache_folder(compilation);
-  const fs::path library = folder / library_name(contents(folder / "inputs"));
-  std::error_code ignored;
-  if (!fs::exists(library, ignored)) return std::nullopt;
-  try {
-    return Library(library, compilation.name);
-  } catch (const Error&) {
-    fs::remove(library, ignored);  // damaged, so it is built again
-    return std::nullopt;
+  const Cache cache(false);
+  if (!cache.refusal().empty()) return std::nullopt;
+  const std::uint64_t key = cache_key(compilation);
+  // Where there is no compiler, the work of any will do.
+  const std::string wanted =
+      inputs_mark(contents(cache.entry(key) / "inputs")) + (has_compiler() ? compiler_mark() : "");
+  for (const fs::path& library : libraries_in(cache.entry(key))) {
+    if (!library.filename().string().starts_with(wanted) || !is_sealed(library, key)) continue;
+    cache.mark_used(key);
+    try {
+      return Library::in_place(library, compilation.name);
+    } catch (const Error&) {
+      break;  // it has just been dropped, or needs a library that is gone
+    }
   }
+  return std::nullopt;
 }
 
 Library compile_library(const Compilation& compilation, const detail::Budget& budget,
                         const std::function<void(const std::string&)>& warn) {
-  const fs::path folder = cache_folder(compilation);
-  std::error_code ignored;
-  fs::create_directories(folder, ignored);
-  const bool cached = is_writable(folder);
+  Cache cache(true);
+  const bool cached = cache.refusal().empty();
   if (!cached) {
-    warn(fmt::format("cannot write to {}, so {} is compiled on every run; set XDG_CACHE_HOME", folder.string(),
+    warn(fmt::format("{}, so {} is compiled on every run; remove that folder or set XDG_CACHE_HOME", cache.refusal(),
                      compilation.name));
   }
-  const ScratchFolder scratch(cached ? folder : fs::path(environment("TMPDIR", "/tmp")));
+  const ScratchFolder scratch(cached ? cache.scratch() : fs::absolute(environment("TMPDIR", "/tmp")));
   const auto started = fs::last_write_time(scratch.path());
+  const std::string compiler = compiler_mark();
   const std::string inputs = build(compilation, scratch.path(), budget);
-  const Library library(scratch.path() / "built.so", compilation.name);
-  if (const std::string name = library_name(inputs); cached && is_settled(inputs, started)) {
-    for (const auto& old : fs::directory_iterator(folder)) {
-      if (old.path().extension() == ".so" && old.path().filename() != name) fs::remove(old, ignored);
-    }
-    fs::rename(scratch.path() / "built.so", folder / name, ignored);
-    replace_files({{folder / "inputs", inputs}});
+  const fs::path built = scratch.path() / "built.so";
+  const Library library = Library::in_place(built, compilation.name);
+  const std::string mark = inputs_mark(inputs);
+  if (!cached || !is_settled(inputs, started)) return library;
+
+  const std::uint64_t key = cache_key(compilation);
+  const std::string name = mark + compiler + ".so";
+  std::error_code ignored;
+  for (const fs::path& old : libraries_in(cache.entry(key))) {
+    if (!old.filename().string().starts_with(mark)) fs::remove(old, ignored);
   }
+  // If a write fails, the seal or the name will not match.
+  const std::string ending = seal(contents(built), key, name);
+  std::ofstream(built, std::ios::app) << ending;
+  std::ofstream(scratch.path() / "inputs") << inputs;
+  cache.keep(built, key, name);
+  cache.keep(scratch.path() / "inputs", key, "inputs");
+  cache.trim();
   return library;
 }
 

@@ -25,7 +25,8 @@ struct Compilation {
 /// CXX names it; otherwise it is c++.
 bool has_compiler();
 
-/// The library, if the cache has it and none of the files that went into it has changed.
+/// The library, if the cache has it whole, for this processor, and neither the compiler nor a file that went into it
+/// has changed.
 std::optional<Library> cached_library(const Compilation& compilation);
 
 /// Compiles, and adds the library to the cache. Several processes may do so at once.
