@@ -33,6 +33,7 @@ Batch::Operand Batch::operand(const Node& node, Int* out, std::size_t spare) {
     const auto bound = std::ranges::find(bindings_, node.slot(), &Binding::slot);
     return bound != bindings_.end() ? Operand{bound->values} : Operand{nullptr, (*scalars_)[node.slot()]};
   }
+  scalars_->arena().budget().poll();
   if (is_binary(node.op) || is_connective(node.op)) return binary(node, out, spare);
   if (is_unary(node.op)) {
     const Operand a = operand(node.arg(0), out, spare);
@@ -86,6 +87,7 @@ Batch::Operand Batch::binary(const Node& node, Int* out, std::size_t spare) {
   }
   const Operand b = operand(node.arg(1), scratch(spare), spare + 1);
   if (faulted_) return {};
+  scalars_->arena().budget().poll();
   if (a.column == nullptr && b.column == nullptr) {
     const std::optional<Int> result = apply(node.op, a.number, b.number);
     faulted_ = !result;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <grundy/detail/factor.hpp>
 
 namespace grundy::lang {
@@ -16,6 +17,14 @@ Element element_at(const View& list, Int index) {
   } else {
     return list[index];
   }
+}
+
+/// Equality for a loop that may compare one long list with many ranges.
+auto polled_equality(const Arena& arena) {
+  return [&budget = arena.budget()]<class Element>(const Element& a, const Element& b) {
+    if constexpr (std::is_same_v<Element, View>) budget.poll();
+    return a == b;
+  };
 }
 
 /// Calls `use` with a value of the type of the elements.
@@ -38,7 +47,7 @@ View without_few(const View& a, const View& b, Arena& arena) {
   auto* const kept = elements_of<Element>(a, arena);
   Element* end = kept + a.size();
   for (Int i = 0; i < b.size(); ++i) {
-    Element* at = std::find(kept, end, element_at<Element>(b, i));
+    Element* at = std::find_if(kept, end, std::bind_front(polled_equality(arena), element_at<Element>(b, i)));
     if (at == end) continue;
     for (--end; at != end; ++at) at[0] = at[1];
   }
@@ -163,7 +172,7 @@ View distinct(const View& list, Arena& arena) {
     const auto* const first = ordered.data<Element>();
     if (std::adjacent_find(first, first + list.size()) == first + list.size()) return ordered;
     auto* const copy = arena.allocate<Element>(list.size());
-    return {copy, std::unique_copy(first, first + list.size(), copy) - copy};
+    return {copy, std::unique_copy(first, first + list.size(), copy, polled_equality(arena)) - copy};
   });
 }
 

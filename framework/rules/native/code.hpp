@@ -2,6 +2,7 @@
 //
 // An operator is checked unless the ranges of its operands show that it cannot fault. A list is made only where it
 // must be: a loop over a range, a comprehension or a set runs over its elements directly.
+// Every cast is written `as<Type>(...)`, and all work that can grow is paid for, so that a run can be stopped.
 #pragma once
 
 #include "rules/plan/lines.hpp"
@@ -109,5 +110,7 @@ class Code {
 };
 
 std::string literal(lang::Int number);
+/// A loop of `name` from `low` to `high`, in stretches between which it can be stopped. `high` must be cheap.
+std::string paid_loop(std::string_view name, std::string_view low, std::string_view high, std::string_view body);
 
 }  // namespace grundy::rules::native

@@ -37,13 +37,13 @@ Code::Text Code::as(Item::Form form, const Expr& formula) const {
 
 /// As an element of a list, which is always an Int.
 Code::Text Code::element(const Expr& formula) const {
-  return formula->depth == 0 ? number(formula) : "Int(" + list(formula) + ")";
+  return formula->depth == 0 ? number(formula) : "as<Int>(" + list(formula) + ")";
 }
 
 Code::Text Code::element(const Item& item) const {
-  if (item.form != Item::Form::mask) return "Int(" + item.text + ")";
+  if (item.form != Item::Form::mask) return "as<Int>(" + item.text + ")";
   ++unit_->lists;
-  return "Int(elements(job, " + item.text + "))";
+  return "as<Int>(elements(job, " + item.text + "))";
 }
 
 bool Code::is_mask(const Expr& list) const {
@@ -69,7 +69,7 @@ Code::Text Code::bits(const Expr& list, bool all_fit) const {
   const Node& node = *list;
   const std::vector<Expr>& args = node.args;
   if (const auto known = ranges_.constants().numbers(list); known && mask_of(*known))
-    return fmt::format("Word({})", mask_of(*known).value_or(0));
+    return fmt::format("as<Word>({})", mask_of(*known).value_or(0));
   const auto single = [&](const Text& number) {
     return fmt::format("{}{})", all_fit ? "bit(job, " : "bit_if_small(", number);
   };
@@ -84,11 +84,11 @@ Code::Text Code::bits(const Expr& list, bool all_fit) const {
     return fmt::format("bits_between({}, {})", number(args[0]), number(args[1]));
   if (node.op == Op::digits && ranges_.of(args[0]).low >= 0) return fmt::format("digit_bits({})", number(args[0]));
   if (const auto sets = node.op == Op::index ? constant_masks(args[0]) : std::nullopt)
-    return fmt::format("Word(at(job, {}, {}))", *sets, number(args[1]));
+    return fmt::format("as<Word>(at(job, {}, {}))", *sets, number(args[1]));
   if (node.op == Op::list) {
-    Text all = "(Word(0)";
+    Text all = "(as<Word>(0)";
     for (const Expr& one : args) {
-      all += " | " + (ranges_.of(one).within(0, mask_size - 1) ? "Word(1) << " + number(one) : single(number(one)));
+      all += " | " + (ranges_.of(one).within(0, mask_size - 1) ? "as<Word>(1) << " + number(one) : single(number(one)));
     }
     return all + ")";
   }
@@ -118,7 +118,7 @@ Code::Text Code::constant(const lang::List& value) const {
   const auto same = [&](const lang::List& other) { return other.is_nested() == value.is_nested() && other == value; };
   const auto place = std::ranges::find_if(all, same) - all.begin();
   if (place == std::ssize(all)) all.push_back(value);
-  return fmt::format("List(job->constants[{}])", place);
+  return fmt::format("as<List>(job->constants[{}])", place);
 }
 
 int Code::call_for(const Node& node) const {
@@ -137,11 +137,11 @@ Code::Text Code::interpreted(const Expr& formula) const {
 
 Code::Text Code::list(const Expr& formula) const {
   if (const auto& known = ranges_.constants().value(formula); known && known->list) return constant(*known->list);
-  if (is_mask(formula)) return "List(" + element({mask(formula), Item::Form::mask}) + ")";
+  if (is_mask(formula)) return "as<List>(" + element({mask(formula), Item::Form::mask}) + ")";
   const std::vector<Expr>& args = formula->args;
   switch (formula->op) {
     case Op::variable: return names_.at(formula->slot()).text;
-    case Op::index: return fmt::format("List(at(job, {}, {}))", list(args[0]), number(args[1]));
+    case Op::index: return fmt::format("as<List>(at(job, {}, {}))", list(args[0]), number(args[1]));
     case Op::choose: return fmt::format("({} ? {} : {})", truth(args[0]), list(args[1]), list(args[2]));
     default: ++unit_->lists; return made_list(formula);
   }
@@ -174,8 +174,8 @@ Code::Text Code::made_list(const Expr& formula) const {
     case Op::reversed: return fmt::format("sliced(job, {}, most, least, -1)", list(args[0]));
     case Op::replace: return fmt::format("replaced(job, {}, {}, {})", list(args[0]), number(args[1]), element(args[2]));
     case Op::least:
-    case Op::greatest: return "List(" + reduction(formula) + ")";
-    default: return "List(" + interpreted(formula) + ")";
+    case Op::greatest: return "as<List>(" + reduction(formula) + ")";
+    default: return "as<List>(" + interpreted(formula) + ")";
   }
 }
 

@@ -18,7 +18,20 @@ bool is_small_graph(const lang::View& graph) {
   return graph.size() <= mask_size;
 }
 
+std::string checked_loop(const std::string& name, const std::string& low, const std::string& high,
+                         const std::string& body) {
+  return fmt::format("{{\nconst Int {0}_low = {1}, {0}_high = {2};\nrequire_short(job, {0}_low, {0}_high);\n{3}}}\n",
+                     name, low, high, paid_loop(name, name + "_low", name + "_high", body));
+}
+
 }  // namespace
+
+std::string paid_loop(std::string_view name, std::string_view low, std::string_view high, std::string_view body) {
+  return fmt::format(
+      "for (Int {0} = {1}; {0} <= {2};) "
+      "for (const Int {0}_paid = paid_until(job, {0}, {2}); {0} <= {0}_paid; ++{0}) {{\n{3}}}\n",
+      name, low, high, body);
+}
 
 Code::Text Code::declare(const Node& variable, const Item& value) {
   const Text called = fresh("v");
@@ -45,33 +58,30 @@ Code::Text Code::each(const Expr& list, bool in_order, const Use& use) const {
   const std::vector<Expr>& args = node.args;
   const Text i = fresh("i");
   const bool is_constant = ranges_.constants().value(list).has_value();
-  if (node.op == Op::range) {
-    return fmt::format(
-        "{{\nconst Int {0}_low = {1}, {0}_high = {2};\nspend_on(job, {0}_low, {0}_high);\n"
-        "for (Int {0} = {0}_low; {0} <= {0}_high; ++{0}) {{\n{3}}}\n}}\n",
-        i, number(args[0]), number(args[1]), use({i}));
-  }
+  if (node.op == Op::range) return checked_loop(i, number(args[0]), number(args[1]), use({i}));
   if (node.op == Op::comprehension && !is_constant)
     return clauses(std::span(args).subspan(1), in_order, [&](const Code& inner) { return use(inner.item(args[0])); });
   if (is_mask(list)) {
     return fmt::format("for (Word {0} = paid_for(job, {1}); {0} != 0; {0} &= {0} - 1) {{\n{2}}}\n", i, mask(list),
-                       use({"Int(__builtin_ctzll(" + i + "))"}));
+                       use({"as<Int>(__builtin_ctzll(" + i + "))"}));
   }
   if (node.op == Op::digits && !in_order) {
     return fmt::format(
-        "{{\nWord {0} = {1};\nrequire(job, Int({0}) >= 0);\ndo {{\n{2}}} while (({0} /= 10) != 0);\n}}\n", i,
-        number(args[0]), use({"Int(" + i + " % 10)"}));
+        "{{\nWord {0} = {1};\nrequire(job, as<Int>({0}) >= 0);\nspend(job, 4);\ndo {{\n{2}}} while (({0} /= 10) != "
+        "0);\n}}\n",
+        i, number(args[0]), use({"as<Int>(" + i + " % 10)"}));
   }
   if (node.op == Op::primefactors) {
-    return fmt::format("for (Int {0} = {1}, {0}_prime = 0; next_prime_factor(job, {0}, {0}_prime);) {{\n{2}}}\n", i,
-                       number(args[0]), use({i + "_prime"}));
+    return fmt::format(
+        "for (Int {0} = {1}, {0}_prime = 0; next_prime_factor(job, {0}, {0}_prime);) {{\nspend(job, 1);\n{2}}}\n", i,
+        number(args[0]), use({i + "_prime"}));
   }
   if (node.op == Op::components && is_mask(args[1])) {
     const auto graph = constant_masks(args[0]);
     const std::optional<lang::Value>& known = ranges_.constants().value(args[0]);
     if (graph && known && known->list && is_small_graph(*known->list)) {
       return fmt::format(
-          "for (Word {0} = {1}, {0}_part = 0; {0} != 0; {0} &= ~{0}_part) {{\n"
+          "for (Word {0} = paid_for(job, {1}), {0}_part = 0; {0} != 0; {0} &= ~{0}_part) {{\n"
           "{0}_part = first_component(job, {2}, {0});\n{3}}}\n",
           i, mask(args[1]), *graph, use({i + "_part", Item::Form::mask}));
     }
@@ -79,23 +89,23 @@ Code::Text Code::each(const Expr& list, bool in_order, const Use& use) const {
   const bool by_factors = node.op == Op::divisors && !in_order && !is_constant;
   unit_->lists += by_factors ? 1 : 0;
   const Text elements = by_factors ? fmt::format("unordered_divisors(job, {})", number(args[0])) : this->list(list);
-  const Item element = node.depth == 1 ? Item{"*" + i} : Item{"List(*" + i + ")", Item::Form::list};
-  return fmt::format(
-      "{{\nconst List {0}_all = {1};\nspend(job, {0}_all[0]);\n"
-      "for (List {0} = {0}_all + 1, {0}_end = {0} + {0}_all[0]; {0} != {0}_end; ++{0}) {{\n{2}}}\n}}\n",
-      i, elements, use({"(" + element.text + ")", element.form}));
+  const Text next = fmt::format("{0}_all[{0}]", i);
+  const Item element = node.depth == 1 ? Item{next} : Item{"as<List>(" + next + ")", Item::Form::list};
+  return fmt::format("{{\nconst List {0}_all = {1};\nconst Int {0}_size = {0}_all[0];\n{2}}}\n", i, elements,
+                     paid_loop(i, "1", i + "_size", use(element)));
 }
 
 Code::Text Code::bind(const Node& variable, const Expr& pattern, const Item& value, const plan::Range& range) {
   ranges_.set(variable.slot(), range);
   if (!pattern) return declare(variable, value);
   const Text whole = fresh("whole");
-  Text text = fmt::format("const List {0} = List({1});\nrequire(job, {0}[0] == {2});\n", whole, element(value),
+  Text text = fmt::format("const List {0} = as<List>({1});\nrequire(job, {0}[0] == {2});\n", whole, element(value),
                           pattern->args.size());
   for (int place = 0; const Expr& member : pattern->args) {
     const Text piece = fmt::format("{}[{}]", whole, ++place);
     const bool is_pattern = member->op == Op::list;
-    const Item item = member->depth == 0 && !is_pattern ? Item{piece} : Item{"List(" + piece + ")", Item::Form::list};
+    const Item item =
+        member->depth == 0 && !is_pattern ? Item{piece} : Item{"as<List>(" + piece + ")", Item::Form::list};
     text += bind(is_pattern ? variable : *member, is_pattern ? member : nullptr, item, range);
   }
   return text;
@@ -121,11 +131,9 @@ Code::Text Code::range_loop(const plan::Line& line, std::size_t level, const Bod
   inner.name(*line.loops[level].variable, {x});
   inner.ranges_.set(line.loops[level].variable->slot(), {ranges_.of(low).low, ranges_.of(high).high});
   const std::vector<Expr> ending = line.ending_guards(level, ranges_);
-  return fmt::format(
-      "{{\nconst Int {0}_low = {1}, {0}_high = {2};\n{3}"
-      "for (Int {0} = {0}_low; {0} <= {0}_high && {4}; ++{0}) {{\n{5}{6}}}\n}}\n",
-      x, number(low), number(high), ending.empty() ? fmt::format("spend_on(job, {0}_low, {0}_high);\n", x) : "",
-      inner.all_of(ending), ending.empty() ? "" : "spend(job, 1);\n", inside(inner));
+  if (ending.empty()) return checked_loop(x, number(low), number(high), inside(inner));
+  return fmt::format("for (Int {0} = {1}, {0}_high = {2}; {0} <= {0}_high && {3}; ++{0}) {{\nspend(job, 1);\n{4}}}\n",
+                     x, number(low), number(high), inner.all_of(ending), inside(inner));
 }
 
 /// The last loop's list. A small range that the first condition filters by a set becomes a set itself.

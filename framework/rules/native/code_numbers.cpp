@@ -7,7 +7,7 @@ namespace grundy::rules::native {
 
 using Form = Item::Form;
 
-std::string literal(lang::Int number) { return number == INT64_MIN ? "least" : fmt::format("Int({})", number); }
+std::string literal(lang::Int number) { return number == INT64_MIN ? "least" : fmt::format("Int{{{}}}", number); }
 
 const char* Item::type() const { return form == Form::number ? "Int" : form == Form::list ? "List" : "Word"; }
 
@@ -25,7 +25,7 @@ Code::Text Code::number(const Expr& formula) const {
   };
   const Text first = truth(node.args[0]);
   if (node.op == Op::choose) return fmt::format("({} ? {} : {})", first, when(true, 1), when(false, 2));
-  return fmt::format("Int({}{} {} {} != 0)", node.op == Op::implies ? "!" : "", first,
+  return fmt::format("as<Int>({}{} {} {} != 0)", node.op == Op::implies ? "!" : "", first,
                      node.op == Op::logical_and ? "&&" : "||", when(node.op != Op::logical_or, 1));
 }
 
@@ -46,7 +46,7 @@ Code::Text Code::operation(const Expr& formula) const {
     const plan::Range divisor = ranges_.of(node.args[1]);
     const bool narrow = dividend.high <= UINT32_MAX && divisor.high <= UINT32_MAX;
     if (dividend.low >= 0 && divisor.low >= 1)
-      return fmt::format("Int({0}({1}) {2} {0}({3}))", narrow ? "unsigned" : "Word", a, symbol, b);
+      return fmt::format("as<Int>(as<{0}>({1}) {2} as<{0}>({3}))", narrow ? "unsigned" : "Word", a, symbol, b);
   }
   return checked(node.op, a, b);
 }
@@ -57,10 +57,10 @@ Code::Text Code::checked(Op op, const Text& a, const Text& b) const {
     return fmt::format("{}(job, {}{})", name, a, lang::is_unary(op) ? "" : ", " + b);
   };
   if (lang::is_comparison(op) || op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor)
-    return fmt::format("Int({} {} {})", a, symbol, b);
+    return fmt::format("as<Int>({} {} {})", a, symbol, b);
   switch (op) {
-    case Op::iff: return fmt::format("Int(({} != 0) == ({} != 0))", a, b);
-    case Op::logical_not: return fmt::format("Int({} == 0)", a);
+    case Op::iff: return fmt::format("as<Int>(({} != 0) == ({} != 0))", a, b);
+    case Op::logical_not: return fmt::format("as<Int>({} == 0)", a);
     case Op::negate: return fmt::format("subtract(job, 0, {})", a);
     case Op::min:
     case Op::max: return fmt::format("{}({}, {})", symbol, a, b);
@@ -95,17 +95,18 @@ Code::Text Code::from_lists(const Expr& formula) const {
     case Op::same_lists:
     case Op::before:
       if (node.op == Op::same_lists && is_mask(first) && is_mask(node.args[1]))
-        return fmt::format("Int({} == {})", mask(first), mask(node.args[1]));
-      return fmt::format("Int(compare<{}>({}, {}) {} 0)", std::max(first->depth, node.arg(1).depth), element(first),
-                         element(node.args[1]), lang::traits(node.op).text);
+        return fmt::format("as<Int>({} == {})", mask(first), mask(node.args[1]));
+      return fmt::format("as<Int>(compare<{}>(job, {}, {}) {} 0)", std::max(first->depth, node.arg(1).depth),
+                         element(first), element(node.args[1]), lang::traits(node.op).text);
     case Op::len:
-      if (is_mask(first)) return fmt::format("Int(__builtin_popcountll({}))", mask(first));
+      if (is_mask(first)) return fmt::format("as<Int>(__builtin_popcountll({}))", mask(first));
       return first->op == Op::variable ? list(first) + "[0]" : reduction(formula);
     case Op::count:
       if (is_mask(first)) return membership(node.args[1], first);
-      return fmt::format("count<{}>({}, {})", node.arg(1).depth, list(first), element(node.args[1]));
+      return fmt::format("count<{}>(job, {}, {})", node.arg(1).depth, list(first), element(node.args[1]));
     case Op::index: return fmt::format("at(job, {}, {})", list(first), number(node.args[1]));
-    case Op::mex: return is_mask(first) ? fmt::format("Int(__builtin_ctzll(~{}))", mask(first)) : interpreted(formula);
+    case Op::mex:
+      return is_mask(first) ? fmt::format("as<Int>(__builtin_ctzll(~{}))", mask(first)) : interpreted(formula);
     default:
       return lang::traits(node.op).kind == lang::Traits::Kind::reduction ? reduction(formula) : interpreted(formula);
   }
@@ -113,12 +114,14 @@ Code::Text Code::from_lists(const Expr& formula) const {
 
 Code::Text Code::membership(const Expr& element, const Expr& list) const {
   if (element->depth == 0 && (is_mask(list) || list->op == Op::digits)) {
-    if (ranges_.of(element).within(0, 63)) return fmt::format("Int({} >> {} & 1)", bits(list, false), number(element));
-    return fmt::format("Int(({} & bit_if_small({})) != 0)", bits(list, false), number(element));
+    if (ranges_.of(element).within(0, 63))
+      return fmt::format("as<Int>({} >> {} & 1)", bits(list, false), number(element));
+    return fmt::format("as<Int>(({} & bit_if_small({})) != 0)", bits(list, false), number(element));
   }
   if (list->op != Op::range)
-    return fmt::format("Int(count<{}>({}, {}) != 0)", element->depth, this->list(list), this->element(element));
-  return fmt::format("[](Int x, Int low, Int high) {{ return Int(low <= x && x <= high); }}({}, {}, {})",
+    return fmt::format("as<Int>(count<{}>(job, {}, {}) != 0)", element->depth, this->list(list),
+                       this->element(element));
+  return fmt::format("[](Int x, Int low, Int high) {{ return as<Int>(low <= x && x <= high); }}({}, {}, {})",
                      number(element), number(list->args[0]), number(list->args[1]));
 }
 
@@ -133,8 +136,8 @@ Code::Text Code::reduction(const Expr& formula) const {
       return fmt::format("if ({} {} 0) return {};\n", item.text, op == Op::any ? "!=" : "==", op == Op::any ? 1 : 0);
     if (!extreme) return fmt::format("{} = {};\n", total, checked(lang::traits(op).step, total, item.text));
     return fmt::format(
-        "{{ const Int next = {3};\nif (!{1} || compare<{2}>(next, {0}) {4} 0) {0} = next;\n{1} = true; }}\n", total,
-        found, formula->depth, element(item), op == Op::least ? "<" : ">");
+        "{{ const Int next = {3};\nif (!{1} || compare<{2}>(job, next, {0}) {4} 0) {0} = next;\n{1} = true; }}\n",
+        total, found, formula->depth, element(item), op == Op::least ? "<" : ">");
   };
   const auto statements = [&] {
     return fmt::format("Int {0} = {2};\nbool {1} = {3};\n{4}require(job, {1});\nreturn {0};\n", total, found,

@@ -52,24 +52,24 @@ Grid::Text Grid::outer_loops(const plan::Line& nest, const Code& code, std::size
   }
   const auto inside = [&](const Code& met) { return outer_loops(nest, met, level + 1, row); };
   return fmt::format("for (Int {0} = {1}, {0}_high = {2}; {0} <= {0}_high; ++{0}) {3}", here_[level], code.number(low),
-                     code.number(high),
-                     code.framed([&] { return inner.provided(nest.conditions_at(level + 1), inside); }));
+                     code.number(high), code.framed([&] {
+                       return "spend(job, 1);\n" + inner.provided(nest.conditions_at(level + 1), inside);
+                     }));
 }
 
 Grid::Text Grid::along_row(const Text& body) const {
-  return fmt::format("for (Int {0} = low; {0} <= high; ++{0}) {{\nconst Int cell = row + {0};\n{1}}}\n", here_.back(),
-                     body);
+  return paid_loop(here_.back(), "low", "high", fmt::format("const Int cell = row + {};\n{}", here_.back(), body));
 }
 
 Grid::Texts Grid::place(const Texts& fields) const {
   Texts coordinates;
   for (const plan::Axis& axis : layout_->axes) {
-    Text sum = fmt::format("Word({})", literal(axis.value.constant()));
+    Text sum = fmt::format("as<Word>({})", literal(axis.value.constant()));
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const lang::Int times = axis.value.times(layout_->shape->rules->fields[i]->slot());
-      if (times != 0) sum += fmt::format(" + Word({}) * Word({})", times, fields[i]);
+      if (times != 0) sum += fmt::format(" + as<Word>({}) * as<Word>({})", times, fields[i]);
     }
-    coordinates.push_back("Int(" + sum + ")");
+    coordinates.push_back("as<Int>(" + sum + ")");
   }
   return coordinates;
 }
@@ -93,7 +93,7 @@ Grid::Text Grid::find(const Code& code, const std::vector<Expr>& position, const
   const Texts coordinates = place(fields);
   if (!bound.empty()) {
     for (std::size_t i = 0; i < size(); ++i)
-      text += fmt::format("require(job, Word({}) < Word(e{}));\n", coordinates[i], i);
+      text += fmt::format("require(job, as<Word>({}) < as<Word>(e{}));\n", coordinates[i], i);
     text += fmt::format("require(job, {} < {});\n", index(coordinates), bound);
   }
   return fmt::format("([&]() __attribute__((always_inline)) {{\n{}return {};\n}}())", text, index(coordinates));
@@ -101,10 +101,10 @@ Grid::Text Grid::find(const Code& code, const std::vector<Expr>& position, const
 
 std::pair<Grid::Text, Grid::Text> Grid::chain(const plan::Direction& step, const Texts& place) const {
   const std::size_t lead = plan::leading_axis(step);
-  const Text steps = fmt::format("Int(Word({}) / {})", place[lead], step[lead]);
+  const Text steps = fmt::format("as<Int>(as<Word>({}) / {})", place[lead], step[lead]);
   const Text most_steps = fmt::format("(e{} / {})", lead, step[lead]);
-  Text number = "Int(0)";
-  Text count = "Int(1)";
+  Text number = "as<Int>(0)";
+  Text count = "as<Int>(1)";
   for (std::size_t i = 0; i < size(); ++i) {
     const Text extent = i == lead ? literal(step[i]) : fmt::format("(e{} + {} * {})", i, std::abs(step[i]), most_steps);
     const Text shift = step[i] > 0 && i != lead ? fmt::format(" + {} * {}", step[i], most_steps) : "";

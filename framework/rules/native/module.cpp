@@ -5,13 +5,13 @@
 namespace grundy::rules::native {
 namespace {
 
-constexpr Int steps_per_poll = 1 << 20;
+constexpr Int steps_per_poll = 1 << 16;
 constexpr std::size_t first_arena = 1 << 12;    // words
 constexpr std::size_t largest_arena = 1 << 24;  // so that no list can pass the interpreter's limit
 constexpr Int largest_sieved = Int{1} << 30;
 constexpr Int sieved_per_factoring = 256;  // about what one factoring costs, in numbers sieved
 
-/// The level of the instruction set, by name, since the cache may be shared with other machines.
+/// The level of the instruction set, by a name that every compiler knows.
 std::vector<std::string> processor_flags() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
@@ -39,9 +39,12 @@ platform::Library library_for(const Program& program, const Workshop& workshop) 
   if (!workshop.may_compile) throw NotCached();
   if (!platform::has_compiler()) throw plan::Unsuited("there is no compiler");
   const engines::Context& context = *workshop.context;
+  const std::string status = context.budget->status();
   context.budget->report("compiling the rules");
   try {
-    return platform::compile_library(compilation, *context.budget, context.warn);
+    const platform::Library library = platform::compile_library(compilation, *context.budget, context.warn);
+    context.budget->report(status);
+    return library;
   } catch (const std::runtime_error& error) {
     context.budget->poll();
     context.warn(std::string("the rules are interpreted, which is slow, since ") + error.what());
@@ -91,6 +94,7 @@ Module::Module(Program program, const Workshop& workshop)
     if (self.steps_ > self.most_steps_) throw Halted(Halt::values);
   };
   apply = [](Job* job, int code, Int a, Int b) {
+    static_cast<Module*>(job)->budget_->poll();
     const auto op = static_cast<Op>(code);
     const std::optional<Int> result =
         lang::is_unary(op) ? static_cast<Module*>(job)->evaluator_.function(op, a) : lang::apply(op, a, b);

@@ -42,8 +42,8 @@ static inline void list(Job* job, Sink& memo, {0}) {{
 {3}{4}}}
 extern "C" void run(Job* job) {{ list(job, *static_cast<Sink*>(job->cells), {5}); }}
 )",
-        each_field("{0} {1}"), each_field("Int({1})"), top_.framed([&] { return canonical(); }), size_checks(),
-        solution(), each_field("{0}(job->arguments[{2}])"));
+        each_field("{0} {1}"), each_field("as<Int>({1})"), top_.framed([&] { return canonical(); }), size_checks(),
+        solution(), each_field("as<{0}>(job->arguments[{2}])"));
     return std::move(unit_.program);
   }
 
@@ -89,8 +89,8 @@ job->results[0] = known(job, memo, {8});
 }}
 )",
         packs_ ? "Packed" : fmt::format("Fixed<{}>", fields_.size()), declared, each_field("{1}"), key(),
-        top_.framed([&] { return canonical(); }), solution(), each_field("*next++ = Int({1})"), size_checks(),
-        each_field("{0}(job->arguments[{2} + 1])"), fields_.size() == 1 && fields_[0].form == Item::Form::mask);
+        top_.framed([&] { return canonical(); }), solution(), each_field("*next++ = as<Int>({1})"), size_checks(),
+        each_field("as<{0}>(job->arguments[{2} + 1])"), fields_.size() == 1 && fields_[0].form == Item::Form::mask);
     return std::move(unit_.program);
   }
 
@@ -109,12 +109,12 @@ job->results[0] = known(job, memo, {8});
   }
 
   Text key() const {
-    if (!packs_) return fmt::format("const Key key{{{{{}}}}};\n", each_field("Word({1})"));
+    if (!packs_) return fmt::format("const Key key{{{{{}}}}};\n", each_field("as<Word>({1})"));
     Text brief = "true";
     Text bytes;
     for (std::size_t i = 0; i < fields_.size(); ++i) {
-      brief += fmt::format(" && key.squeeze<{}>(Int(f{}))", depth(i), i);
-      bytes += fmt::format("key.put<{}>(Int(f{}));\n", depth(i), i);
+      brief += fmt::format(" && key.squeeze<{}>(as<Int>(f{}))", depth(i), i);
+      bytes += fmt::format("key.put<{}>(as<Int>(f{}));\n", depth(i), i);
     }
     return fmt::format("const Frame frame(job);\nKey key(job);\nif (!({})) {{\n{}key.finish();\n}}\n", brief, bytes);
   }

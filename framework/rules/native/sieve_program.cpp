@@ -57,7 +57,7 @@ class SieveWriter {
   Text row(const Text& candidate) const {
     Grid::Texts start = grid_.here();
     start.back() = "from";
-    Text won = "Word(0)";
+    Text won = "as<Word>(0)";
     Text unfinished;
     for (std::size_t i = 0; i < rays_.size(); ++i) {
       const Text chain = grid_.chain(rays_[i], start).first;
@@ -68,7 +68,7 @@ class SieveWriter {
       }
     }
     return fmt::format(R"(for (Int from = low; from <= high{0}; from += window_bits) {{
-for (Word open = ~({1}) & window_up_to(from, high); open != 0{0}; open &= open - 1) {{
+for (Word open = paid_window(job, ~({1}) & window_up_to(from, high)); open != 0{0}; open &= open - 1) {{
 const Int {2} = from + __builtin_ctzll(open), cell = row + {2};
 {3}}}
 }}

@@ -54,7 +54,9 @@ class SurveyWriter {
  private:
   Expr prepared(const Expr& formula) const { return layout_->in_axes(layout_->ranges.constants().fold(formula)); }
 
-  Text read(const Text& index) const { return bits_ ? "Int(!test(t, " + index + "))" : "Int(t[" + index + "])"; }
+  Text read(const Text& index) const {
+    return bits_ ? "as<Int>(!test(t, " + index + "))" : "as<Int>(t[" + index + "])";
+  }
 
   Text answer(const Code& code, const Node& ask) const {
     if (ask.args.empty()) return read(sorted_ ? "cell" : grid_.find(code, layout_->fields, ""));
@@ -68,7 +70,7 @@ class SurveyWriter {
                              says_lost(lang::unchain(Op::logical_and, survey_->where)[0]);
     const Text loop = !only_losses ? grid_.along_row(position)
                                    : fmt::format(R"(for (Int from = low; from <= high; from += window_bits) {{
-for (Word lost = window(t, row + from) & window_up_to(from, high); lost != 0; lost &= lost - 1) {{
+for (Word lost = paid_window(job, window(t, row + from) & window_up_to(from, high)); lost != 0; lost &= lost - 1) {{
 const Int {0} = from + __builtin_ctzll(lost), cell = row + {0};
 {1}}}
 }}

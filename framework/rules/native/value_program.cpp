@@ -56,7 +56,7 @@ class ValueWriter {
         type, name, blocks_++, count);
   }
 
-  Text as_set(const Text& value) const { return bytes_ ? "byte_of(" + value + ")" : "Word(1) << " + value; }
+  Text as_set(const Text& value) const { return bytes_ ? "byte_of(" + value + ")" : "as<Word>(1) << " + value; }
 
   Text offset(const plan::Direction& step) const {
     Grid::Texts place;
@@ -100,7 +100,7 @@ class ValueWriter {
           inside +=
               fmt::format(" && {} - {} {}", grid_.here()[i], literal(by), by > 0 ? ">= 0" : fmt::format("< e{}", i));
       }
-      return fmt::format("if ({}) seen |= Word({}) << (t[cell - {}] & 63);\n", inside,
+      return fmt::format("if ({}) seen |= as<Word>({}) << (t[cell - {}] & 63);\n", inside,
                          code.all_of(line.line.conditions_at(0)), offset(*line.offset));
     }
     marks_ = wide_;
@@ -129,7 +129,7 @@ class ValueWriter {
     const plan::Line& line = planned.line;
     const Text name = chains_.emplace_back(code.fresh("chain"));
     const std::size_t lead = plan::leading_axis(running.direction);
-    const Text steps = fmt::format("Int(Word({}) / {})", grid_.here()[lead], running.direction[lead]);
+    const Text steps = fmt::format("as<Int>(as<Word>({}) / {})", grid_.here()[lead], running.direction[lead]);
     const auto [place, count] = home(running.direction, steps);
     head_ += fmt::format("const Int {}_words = Chain::words(capacity, {});\n", name, running.slides);
     head_ += block("Word", name + "_all", fmt::format("multiply(job, {}, {}_words)", count, name));
@@ -161,14 +161,15 @@ if (chain.id != id || {8} || chain.next - 1 > to) chain.restart(id, from, capaci
                       met.number(from), met.number(to), name, at,
                       running.slides ? "from < chain.low || from > chain.next" : "from != chain.low", running.slides);
       if (running.slides) {
-        text += fmt::format("for (Int y = chain.low; y < from; ++y) {{\n{}}}\nchain.low = from;\n",
+        text += fmt::format("for (Int y = chain.low; y < from; ++y) {{\npoll_at(job, y);\n{}}}\nchain.low = from;\n",
                             option(met, "y", "chain.count_out(value, capacity);\n"));
       }
+      // Mostly one option joins, and the position has paid for that.
+      const Text add = option(met, "y", running.slides ? "chain.count_in(value, capacity);\n" : "chain.add(value);\n");
       return text + fmt::format(
-                        "if (chain.next != to) spend_on(job, chain.next, to);\n"
-                        "for (Int y = chain.next; y <= to; ++y) {{\n{}}}\nchain.next = to + 1;\n{} = &chain;\n}}\n",
-                        option(met, "y", running.slides ? "chain.count_in(value, capacity);\n" : "chain.add(value);\n"),
-                        name);
+                        "if (chain.next == to) {{\nconst Int y = to;\n{0}}} else {{\n"
+                        "require_short(job, chain.next, to);\n{1}}}\nchain.next = to + 1;\n{2} = &chain;\n}}\n",
+                        add, paid_loop("y", "chain.next", "to", add), name);
     });
     return fmt::format("Chain* {} = none;\n{}", name, update);
   }

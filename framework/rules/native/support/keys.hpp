@@ -59,6 +59,7 @@ struct Packed {
       put_number(item);
     } else {
       const Int size = List(item)[0];
+      spend(job, size);
       room_for(size + 1);
       put_number(size);
       for (Int i = 1; i <= size; ++i) Depth == 1 ? put_number(List(item)[i]) : put<Depth - 1>(List(item)[i]);

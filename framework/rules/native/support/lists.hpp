@@ -19,7 +19,7 @@ struct Frame {
 
 inline Int* allocate(Job* job, Int size) {
   if (size >= job->end - job->top) halt(job, Halt::arena);
-  job->fuel -= size;
+  spend(job, size);
   Int* const list = job->top;
   job->top += size + 1;
   list[0] = size;
@@ -42,8 +42,8 @@ inline List collected(Job* job, Int* mark) {
 template <class... Elements>
 List list_of(Job* job, Elements... elements) {
   Int* const list = allocate(job, sizeof...(elements));
-  Int* next = list;
-  ((*++next = Int(elements)), ...);
+  const Int all[] = {0, Int(elements)...};  // Clang limits the length of a fold
+  __builtin_memcpy(list + 1, all + 1, sizeof...(elements) * sizeof(Int));
   return list;
 }
 
@@ -59,21 +59,24 @@ inline Int at(Job* job, List list, Int index) {
 }
 
 template <int Depth>
-int compare(Int a, Int b) {
+int compare(Job* job, Int a, Int b) {
   if constexpr (Depth == 0) {
     return (a > b) - (a < b);
   } else {
-    for (Int i = 1, size = min(List(a)[0], List(b)[0]); i <= size; ++i) {
-      if (const int order = compare<Depth - 1>(List(a)[i], List(b)[i])) return order;
+    const Int size = min(List(a)[0], List(b)[0]);
+    if (Depth > 1 || size > long_list) spend(job, size);
+    for (Int i = 1; i <= size; ++i) {
+      if (const int order = compare<Depth - 1>(job, List(a)[i], List(b)[i])) return order;
     }
-    return compare<0>(List(a)[0], List(b)[0]);
+    return compare<0>(job, List(a)[0], List(b)[0]);
   }
 }
 
 template <int Depth>
-Int count(List list, Int wanted) {
+Int count(Job* job, List list, Int wanted) {
+  spend(job, list[0]);
   Int found = 0;
-  for (Int i = 1; i <= list[0]; ++i) found += compare<Depth>(list[i], wanted) == 0;
+  for (Int i = 1; i <= list[0]; ++i) found += compare<Depth>(job, list[i], wanted) == 0;
   return found;
 }
 
@@ -117,7 +120,7 @@ List without(Job* job, int slow, List a, List b) {
   Int size = a[0];
   for (Int j = 1; j <= b[0]; ++j) {
     Int i = 1;
-    while (i <= size && compare<Depth>(kept[i], b[j]) != 0) ++i;
+    while (i <= size && compare<Depth>(job, kept[i], b[j]) != 0) ++i;
     for (size -= i <= size; i <= size; ++i) kept[i] = kept[i + 1];
   }
   kept[0] = size;
@@ -132,7 +135,7 @@ List sorted(Job* job, int slow, List list) {
   for (Int i = 1; i <= size; ++i) {
     const Int element = list[i];
     Int place = i;
-    for (; place > 1 && compare<Depth>(element, made[place - 1]) < 0; --place) made[place] = made[place - 1];
+    for (; place > 1 && compare<Depth>(job, element, made[place - 1]) < 0; --place) made[place] = made[place - 1];
     made[place] = element;
     if ((moved += i - place) > long_list * size) return List(call(job, slow, list));
   }
@@ -144,7 +147,7 @@ List distinct(Job* job, int slow, List list) {
   Int* const made = const_cast<Int*>(sorted<Depth>(job, slow, list));
   Int size = 0;
   for (Int i = 1; i <= made[0]; ++i) {
-    if (size == 0 || compare<Depth>(made[i], made[size]) != 0) made[++size] = made[i];
+    if (size == 0 || compare<Depth>(job, made[i], made[size]) != 0) made[++size] = made[i];
   }
   made[0] = size;
   return made;
@@ -202,6 +205,7 @@ inline List unordered_divisors(Job* job, Int n) {
   }
   list[0] = size;
   job->top = list + size + 1;
+  spend(job, size);
   return list;
 }
 

@@ -24,6 +24,12 @@ enum : int {
 /// a run of its own.
 inline constexpr Int half_stack = 1 << 17;
 
+/// Zeros, even if a pass that was stopped has left something there. A table changes only once its pass is over.
+inline void* fresh_block(Job* job, int which, Int bytes) {
+  job->block(job, which, 0, false);
+  return job->block(job, which, bytes, false);
+}
+
 /// Margins, with the sign in the lowest bit.
 inline Word to_cell(Int margin) { return Word(margin) << 1 ^ Word(margin >> 63); }
 inline Int from_cell(Word cell) { return Int(cell >> 1 ^ -(cell & 1)); }
@@ -60,17 +66,17 @@ struct Buckets {
   }
 
   [[gnu::noinline]] void grow(Job* job) {
-    const Word* const old = words;
-    const Word old_size = size;
-    const Word grown = size == 0 ? 1024 : 2 * size;
+    Buckets grown = *this;
+    grown.size = size == 0 ? 1024 : 2 * size;
     // With a bucket to spare, so that none need straddle two cache lines.
-    const auto block = Word(job->block(job, buckets_block + 1 - side, (grown + 4) * sizeof(Word), false));
-    words = reinterpret_cast<Word*>((block + 31) & ~Word{31});
-    size = grown;
-    shift = __builtin_clzll(size / 4 - 1);
-    for (Word i = 0; i < old_size; ++i) {
-      if (old[i] != 0) place(old[i]);
+    const auto block = Word(fresh_block(job, buckets_block + 1 - side, (grown.size + 4) * sizeof(Word)));
+    grown.words = reinterpret_cast<Word*>((block + 31) & ~Word{31});
+    grown.shift = __builtin_clzll(grown.size / 4 - 1);
+    for (Word i = 0; i < size; ++i) {
+      poll_at(job, i);
+      if (words[i] != 0) grown.place(words[i]);
     }
+    *this = grown;
     job->block(job, buckets_block + side, 0, false);
     side = 1 - side;
   }
@@ -144,7 +150,7 @@ struct Memo {
   };
 
   /// A long key's second word is also its place in the pool, so that word is left out.
-  Word home(const Word* head) const {
+  static Word home(const Word* head, Word shift) {
     Word hash = head[0];
     for (int i = 1; i < width; ++i) hash = mixed(0, hash) ^ (packs ? head[i] < Packed::is_long ? head[i] : 0 : head[i]);
     return hash * 0x9e3779b97f4a7c15 >> shift;
@@ -177,7 +183,7 @@ struct Memo {
     if (const Word brief = key.brief(); brief != not_brief) {
       if (const Word cell = buckets.get(brief); __builtin_expect(cell != Buckets::largest, 1)) return cell;
     }
-    for (Word at = home(key.head);; at = (at + 1) & mask) {
+    for (Word at = home(key.head, shift);; at = (at + 1) & mask) {
       if (matches(slots[at], key) || slots[at].cell == 0) return slots[at].cell;
     }
   }
@@ -201,23 +207,25 @@ struct Memo {
     if constexpr (packs) {
       if (key.head[1] == Packed::is_long) slot.head[1] += keep(job, key);
     }
-    place(slot);
+    place(slot, slots, mask);
     ++used;
   }
 
   [[gnu::noinline]] void make_dense(Job* job) {
     dense = static_cast<Byte*>(job->block(job, dense_block, direct, true));
     for (Word i = 0; i < buckets.size; ++i) {
+      poll_at(job, i);
       if (const Word key = (buckets.words[i] >> 8) - 1; key < direct) dense[key] = Byte(buckets.words[i]);
     }
     for (Word key = dense_size; IsSet && key < direct; ++key) {
+      poll_at(job, key);
       if (const Byte* const cell = ranked.cell(key)) dense[key] = *cell;
     }
     dense_size = direct;
   }
 
-  void place(const Slot& slot) {
-    Word at = home(slot.head);
+  static void place(const Slot& slot, Slot* slots, Word mask) {
+    Word at = home(slot.head, __builtin_clzll(mask));
     while (slots[at].cell != 0) at = (at + 1) & mask;
     slots[at] = slot;
   }
@@ -225,13 +233,14 @@ struct Memo {
   [[gnu::noinline]] void grow(Job* job) {
     const Word size = slots == nullptr ? 0 : mask + 1;
     const Word grown = size == 0 ? 1024 : 2 * size;
-    const Slot* const old = slots;
-    slots = static_cast<Slot*>(job->block(job, slots_block + 1 - side, grown * sizeof(Slot), false));
+    auto* const larger = static_cast<Slot*>(fresh_block(job, slots_block + 1 - side, grown * sizeof(Slot)));
+    for (Word i = 0; i < size; ++i) {
+      poll_at(job, i);
+      if (slots[i].cell != 0) place(slots[i], larger, grown - 1);
+    }
+    slots = larger;
     mask = grown - 1;
     shift = __builtin_clzll(mask);
-    for (Word i = 0; i < size; ++i) {
-      if (old[i].cell != 0) place(old[i]);
-    }
     job->block(job, slots_block + side, 0, false);
     side = 1 - side;
   }

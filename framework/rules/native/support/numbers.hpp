@@ -10,6 +10,12 @@ using Byte = unsigned char;
 inline constexpr Int most = __INT64_MAX__;
 inline constexpr Int least = -most - 1;
 
+/// Generated code casts by this alone. As `Int(t[i])`, a cast can be read as a declaration or as part of a type.
+template <class To, class From>
+[[gnu::always_inline]] inline To as(From value) {
+  return (To)value;
+}
+
 [[noreturn, gnu::cold]] inline void halt(Job* job, Halt why = Halt::fault) {
   job->halt(job, why);
   __builtin_unreachable();
@@ -21,11 +27,21 @@ inline void require(Job* job, bool condition) {
 inline void spend(Job* job, Int steps) {
   if (__builtin_expect((job->fuel -= steps) < 0, 0)) job->refuel(job);
 }
-/// Pays for a loop in advance. The interpreter deals with one that could not be stopped in time.
-inline void spend_on(Job* job, Int low, Int high) {
-  if (low > high) return;
-  require(job, high != most && Word(high) - Word(low) < Word{1} << 27);
-  spend(job, high - low + 1);
+/// A longer loop is for the interpreter, which has the limit on the values that a move may try.
+inline void require_short(Job* job, Int low, Int high) {
+  require(job, low > high || (high != most && Word(high) - Word(low) < Word{1} << 27));
+}
+/// Pays for the next stretch of a loop, which then runs without a check, and returns the stretch's last value.
+inline Int paid_until(Job* job, Int next, Int high) {
+  constexpr Int stretch = 1 << 12;
+  const Int last = high - next < stretch ? high : next + stretch - 1;
+  spend(job, last - next + 1);
+  return last;
+}
+
+/// Lets a loop be stopped whose rounds are not paid for one by one.
+inline void poll_at(Job* job, Word index) {
+  if (__builtin_expect(index % (1 << 12) == 0xfff, 0)) job->refuel(job);
 }
 
 inline Int min(Int a, Int b) { return a < b ? a : b; }

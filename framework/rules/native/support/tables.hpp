@@ -96,6 +96,10 @@ inline Word window(const Byte* bits, Int at) {
   return word >> (at & 7);
 }
 inline Word window_up_to(Int from, Int last) { return (Word{1} << min(window_bits, last - from + 1)) - 1; }
+inline Word paid_window(Job* job, Word candidates) {
+  if (candidates != 0) spend(job, window_bits);
+  return candidates;
+}
 inline bool test(const Byte* bits, Int at) { return (bits[at >> 3] >> (at & 7) & 1) != 0; }
 inline void set(Byte* bits, Int at) { bits[at >> 3] |= 1 << (at & 7); }
 
