@@ -1,5 +1,7 @@
 #include "rules/planned_engine.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "platform/compiler.hpp"
@@ -19,6 +21,16 @@ constexpr double scanned_cells_per_position = 24;  // where each cell takes a lo
 constexpr double steps_per_searched_step = 8;
 constexpr double diagonal_cells = 8;       // the same for a table of diagonals, beside one of rows
 constexpr double largest_stream = 0x1p60;  // cells, whose index must not overflow
+
+constexpr std::size_t most_remembered = 1 << 12;  // answers
+constexpr int audited_play = 512;                 // positions
+constexpr std::uint64_t searches_per_audit = 251;
+
+lang::Int ask_for(native::Goal goal, detail::Engine& engine, detail::Words state) {
+  if (goal == native::Goal::outcome) return engine.outcome(state) == detail::Result::loss ? 0 : 1;
+  return goal == native::Goal::value ? static_cast<lang::Int>(engine.required_grundy(state))
+                                     : engine.margin(state).value_or(0);
+}
 
 /// The first of the planner's sizes that has room for the box.
 std::size_t size_for(const native::Box& box) {
@@ -42,32 +54,39 @@ native::Box box_of(detail::Words state) {
 
 }  // namespace
 
-PlannedEngine::PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context,
-                             engines::GameName name)
+PlannedEngine::PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules,
+                             const engines::Context& context, engines::GameName name)
     : planner_(&planner),
+      audit_(&audit),
       rules_(rules.fork()),
       interpreter_(rules, context.convention),
-      workshop_{&context, context.patience.count() == 0},
+      workshop_{&context, context.native || context.patience.count() == 0},
       has_numbers_(rules.width() == planner.rules().fields.size()),
       name_(std::move(name)),
       prunes_(rules.splits() && !context.misere()),
-      listers_(planner.rules(), [this] { return planner_->shape(Planner::sizes.size() - 1); }, context) {}
+      listers_(planner.rules(), [this] { return planner_->shape(Planner::sizes.size() - 1); }, context, audit) {}
 
 std::optional<Nimber> PlannedEngine::grundy(detail::Words state) {
   if (rules_.scores()) return std::nullopt;
-  const auto question = [&](detail::Engine& engine) { return static_cast<Int>(engine.required_grundy(state)); };
+  const auto question = [](detail::Engine& engine, const Parts& parts) {
+    return ask_for(Goal::value, engine, parts[0]);
+  };
   const std::optional<Int> found = may_prune() ? by_pruning({detail::owned(state)}, question) : std::nullopt;
   return static_cast<Nimber>(found ? *found : answer(state, Goal::value));
 }
 
 bool PlannedEngine::has_value(detail::Words state, Nimber value) {
-  const auto question = [&](detail::Engine& engine) -> Int { return engine.has_value(state, value) ? 1 : 0; };
+  const auto question = [value](detail::Engine& engine, const Parts& parts) -> Int {
+    return engine.has_value(parts[0], value) ? 1 : 0;
+  };
   const std::optional<Int> found = may_prune() ? by_pruning({detail::owned(state)}, question) : std::nullopt;
   return found ? *found != 0 : static_cast<Nimber>(answer(state, Goal::value)) == value;
 }
 
 detail::Result PlannedEngine::outcome_of_sum(const std::vector<detail::Position>& parts) {
-  const auto question = [&](detail::Engine& engine) { return static_cast<Int>(engine.outcome_of_sum(parts)); };
+  const auto question = [](detail::Engine& engine, const Parts& sum) {
+    return static_cast<Int>(engine.outcome_of_sum(sum));
+  };
   const std::optional<Int> found = may_prune() ? by_pruning(parts, question) : std::nullopt;
   return found ? static_cast<detail::Result>(*found) : Engine::outcome_of_sum(parts);
 }
@@ -87,11 +106,49 @@ auto PlannedEngine::attempt(Work work) -> decltype(work()) {
     if (!interpreted_ && (!not_cached_ || workshop_.may_compile)) return work();
   } catch (const native::NotCached&) {
     not_cached_ = true;
+  } catch (const Disagreement& fault) {
+    abandon_plan(fault);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
+    if (workshop_.context->native) native::refuse_native(error.what());
     interpreted_ = true;  // no program could be made
   }
   return {};
+}
+
+/// The interpreter takes over, unless an answer that has been given may be wrong.
+void PlannedEngine::abandon_plan(const Disagreement& fault) {
+  interpreted_ = true;
+  values_ = outcomes_ = nullptr;
+  listers_.give_up();
+  const auto stands = [&](const Given& one) { return one.question(interpreter_.engine(), one.parts) == one.answer; };
+  const bool has_checkpoint = !workshop_.context->checkpoint.empty();
+  if (has_checkpoint || !remembers_ || !std::ranges::all_of(given_, stands)) {
+    throw Error(fmt::format("{}, so the answers so far{} cannot be trusted; the plain engine uses no plan",
+                            fault.what(), has_checkpoint ? " and the checkpoint" : ""),
+                Error::Kind::limit);
+  }
+  workshop_.context->warn(fmt::format("{}, so the rules are interpreted", fault.what()));
+}
+
+void PlannedEngine::remember(Given answer) {
+  remembers_ = given_.size() < most_remembered;
+  given_.push_back(std::move(answer));
+}
+
+lang::Int PlannedEngine::given(detail::Words state, Goal goal, Int answer) {
+  const auto question = [goal](detail::Engine& engine, const Parts& parts) { return ask_for(goal, engine, parts[0]); };
+  if (remembers_) remember({{detail::owned(state)}, question, answer});
+  return answer;
+}
+
+/// The first answers from a table are audited one by one, besides the sample of its cells.
+bool PlannedEngine::confirms(const native::Table& table, detail::Words state) try {
+  audit_->play(state, 1, table.answers());
+  return true;
+} catch (const Disagreement& fault) {
+  abandon_plan(fault);
+  return false;
 }
 
 /// A sweep wants most of the values that pruning would pass over.
@@ -112,13 +169,14 @@ bool PlannedEngine::suits_pruning(detail::Words state) {
 template <class Question>
 std::optional<lang::Int> PlannedEngine::by_pruning(const std::vector<detail::Position>& parts, Question question) {
   const engines::Context& context = *workshop_.context;
+  const auto ask = [&](detail::Engine& engine) { return question(engine, parts); };
   const bool may_choose = context.checkpoint.empty();
   const bool is_trying = may_choose && !workshop_.may_compile && !pruned_;
-  if (const auto found = is_trying ? interpreter_.within(before_planning, question) : std::nullopt) return found;
+  if (const auto found = is_trying ? interpreter_.within(before_planning, ask) : std::nullopt) return found;
   if (may_choose && std::ranges::none_of(parts, [&](const auto& part) { return suits_pruning(part); }))
     return std::nullopt;
   if (is_trying && !listers_.is_cached(parts[0])) {
-    if (const auto found = interpreter_.within(context.patience, question)) return found;
+    if (const auto found = interpreter_.within(context.patience, ask)) return found;
   }
   if (!pruned_) {
     pruned_.emplace(rules_, context, name_,
@@ -130,18 +188,31 @@ std::optional<lang::Int> PlannedEngine::by_pruning(const std::vector<detail::Pos
                           return *this;
                         }});
   }
-  return question(*pruned_);
+  try {
+    const Int found = ask(*pruned_);
+    if (remembers_) remember({parts, question, found});
+    return found;
+  } catch (const Disagreement& fault) {
+    pruned_.reset();
+    abandon_plan(fault);
+    return by_pruning(parts, question);
+  }
 }
 
 lang::Int PlannedEngine::answer(detail::Words state, Goal goal) {
   for (const native::Table* table : {values_, goal == Goal::outcome ? outcomes_ : nullptr}) {
-    if (const auto found = table != nullptr ? table->find(state) : std::nullopt) return static_cast<Int>(*found);
+    const auto found = table != nullptr ? table->find(state) : std::nullopt;
+    if (!found) continue;
+    if (!remembers_) return static_cast<Int>(*found);
+    if (!confirms(*table, state)) break;
+    return given(state, goal, static_cast<Int>(goal == Goal::outcome ? std::min<Nimber>(*found, 1) : *found));
   }
-  const auto question = [&](detail::Engine& engine) -> Int {
-    if (goal == Goal::outcome) return engine.outcome(state) == detail::Result::loss ? 0 : 1;
-    return goal == Goal::value ? static_cast<Int>(engine.required_grundy(state)) : engine.margin(state).value_or(0);
+  const auto question = [&](detail::Engine& engine) { return ask_for(goal, engine, state); };
+  const auto native = [&]() -> std::optional<Int> {
+    const std::optional<Int> found = natively(state, goal);
+    if (!found) return std::nullopt;
+    return given(state, goal, goal == Goal::outcome ? std::min<Int>(*found, 1) : *found);
   };
-  const auto native = [&] { return natively(state, goal); };
   if (!workshop_.may_compile) {
     if (const auto found = interpreter_.within(before_planning, question)) return *found;
     if (const auto found = attempt(native)) return *found;
@@ -159,7 +230,7 @@ native::Table* PlannedEngine::table_for(const native::Box& box, Goal goal) {
   const plan::Layout* const layout = goal != Goal::margin ? planner_->layout(size) : nullptr;
   if (layout == nullptr) return nullptr;
   const bool is_sieve = goal == Goal::outcome && !workshop_.context->misere() && layout->suits_sieve();
-  native::Table& table = tables_.try_emplace({size, is_sieve}, *layout, is_sieve, workshop_).first->second;
+  native::Table& table = tables_.try_emplace({size, is_sieve}, *layout, is_sieve, workshop_, *audit_).first->second;
   return (is_sieve ? outcomes_ : values_) = &table;
 }
 
@@ -174,8 +245,10 @@ std::optional<lang::Int> PlannedEngine::natively(detail::Words state, Goal goal)
     allowance_ = is_due ? 0 : static_cast<Int>(std::min(size->steps / steps_per_searched_step, largest_stream));
     if (const auto found = allowance_ != 0 ? by_search(state, goal, allowance_) : std::nullopt) return found;
     allowance_ = 0;
-    if (const auto found = table->cover(box, expected_.box) ? table->find(state) : std::nullopt)
+    if (const auto found = table->cover(box, expected_.box) ? table->find(state) : std::nullopt) {
+      audit_->play(state, 1, table->answers());
       return static_cast<Int>(*found);
+    }
   }
   tableless_ = true;
   return by_search(state, goal, INT64_MAX);
@@ -186,13 +259,20 @@ std::optional<lang::Int> PlannedEngine::by_search(detail::Words state, Goal goal
       rules_.table().reduce != nullptr ? rules_.reduce(state) : std::vector<detail::Position>();
   for (std::size_t size = 1; size < Planner::sizes.size(); ++size) {
     const plan::Shape* const shape = planner_->shape(size);
+    if (shape == nullptr && workshop_.context->native) throw Error("the rules are too long to compile");
     if (shape == nullptr) break;
     // A search for the outcome passes over options, and so might pass over a fault that the interpreter reports.
     const Goal sought = goal == Goal::outcome && has_numbers_ && !shape->is_safe() ? Goal::value : goal;
     const auto is_beyond = [&](Int field) { return field < -shape->largest || field > shape->largest; };
     if (has_numbers_ && std::ranges::any_of(state, is_beyond)) continue;
     native::Search& search = searches_.try_emplace({size, sought}, *shape, sought, workshop_).first->second;
-    const std::optional<Int> found = search.solve(reduced.empty() ? state : reduced[0], most);
+    const detail::Words root = reduced.empty() ? state : reduced[0];
+    const std::optional<Int> found = search.solve(root, most);
+    if (found && std::has_single_bit(++searched_)) {
+      audit_->play(root, audited_play, search.answers());
+    } else if (found && (remembers_ || searched_ % searches_per_audit == 0)) {
+      audit_->play(root, 1, search.answers());
+    }
     if (found || !search.is_outgrown()) return found;
   }
   return std::nullopt;
@@ -222,8 +302,9 @@ std::optional<native::Sums> PlannedEngine::total(const native::Survey& survey, b
   return attempt([&]() -> std::optional<native::Sums> {
     const plan::Layout* const streaming = survey.asks_others ? nullptr : streaming_layout();
     try {
-      if (const auto sums =
-              streaming != nullptr ? native::Table::stream(*streaming, survey, expected_.box, workshop_) : std::nullopt)
+      if (const auto sums = streaming != nullptr
+                                ? native::Table::stream(*streaming, survey, expected_.box, workshop_, *audit_)
+                                : std::nullopt)
         return sums;
     } catch (const native::NotCached&) {
       return std::nullopt;

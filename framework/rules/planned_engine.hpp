@@ -1,7 +1,7 @@
 // The engine of a rules file. It begins with the interpreter, so that a small job never waits for a compiler. After
 // that it answers from a dense table if it can, or else by a compiled search, which is the pruned one for a few
 // positions of a game that splits. Whatever native code gives up on, such as an overflow, goes back to the interpreter,
-// which therefore decides every error.
+// which therefore decides every error. So does the whole game, if the audit finds native code at fault.
 #pragma once
 
 #include "engines/search/search_engine.hpp"
@@ -21,7 +21,8 @@ class PlannedEngine : public detail::Engine {
     double positions = 0;
   };
 
-  PlannedEngine(Planner& planner, const detail::Rules& rules, const engines::Context& context, engines::GameName name);
+  PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules, const engines::Context& context,
+                engines::GameName name);
 
   std::optional<Nimber> grundy(detail::Words state) override;
   detail::Result outcome(detail::Words state) override;
@@ -44,7 +45,20 @@ class PlannedEngine : public detail::Engine {
   using Int = lang::Int;
   using Goal = native::Goal;
 
+  using Parts = std::vector<detail::Position>;
+
+  /// An answer that was given, and how to ask for it again.
+  struct Given {
+    Parts parts;
+    std::function<Int(detail::Engine&, const Parts&)> question;
+    Int answer;
+  };
+
   Int answer(detail::Words state, Goal goal);
+  Int given(detail::Words state, Goal goal, Int answer);
+  void remember(Given answer);
+  bool confirms(const native::Table& table, detail::Words state);
+  void abandon_plan(const Disagreement& fault);
   template <class Question>
   std::optional<Int> by_pruning(const std::vector<detail::Position>& parts, Question question);
   bool may_prune() const;
@@ -57,6 +71,7 @@ class PlannedEngine : public detail::Engine {
   auto attempt(Work work) -> decltype(work());
 
   Planner* planner_;
+  PlanAudit* audit_;
   detail::Rules rules_;
   Trial interpreter_;
   native::Workshop workshop_;
@@ -64,6 +79,9 @@ class PlannedEngine : public detail::Engine {
   bool has_numbers_;          // in every field
   bool not_cached_ = false;   // so native code must wait until the job is worth compiling
   bool interpreted_ = false;  // for good
+  std::vector<Given> given_;
+  bool remembers_ = true;       // whether those are all the answers that rest on native code
+  std::uint64_t searched_ = 0;  // positions that were asked about
   std::uint64_t given_up_ = 0;
   Int allowance_ = 0;       // the steps that a search may take before a table is considered again
   bool tableless_ = false;  // a table has failed

@@ -109,7 +109,7 @@ bool Planner::admits_all(const std::vector<plan::Range>& box) {
 }
 
 std::string Planner::describe(const engines::Context& context) {
-  if (const plan::HeapShape* const found = context.misere() ? nullptr : heaps()) {
+  if (const plan::HeapShape* const found = context.misere() || context.native ? nullptr : heaps()) {
     return fmt::format("The rules are those of a {} game, so the heap engine solves it{}.",
                        found->splits() ? "take-and-break" : "subtraction",
                        found->is_finite() ? ", and answers any heap once a period is proved" : " heap by heap");

@@ -39,12 +39,30 @@ Game::Game(GameType type, Words parameters, const Context& context)
       rules_(type_.table, instance_.get(), *context.budget) {
   if (context.plain) type_.table.solve_run = nullptr;
   if (!type_.scripted) return;
-  std::function<HeapRules(std::int64_t)> takes;
-  if (!context.plain && !rules_.loopy()) {
-    planner_ = std::make_unique<rules::Planner>(type_.symbolic, parameters, *context.budget);
-    if (const auto* heaps = planner_->heaps()) takes = [heaps](std::int64_t last) { return heaps->rules(last); };
+  rules::offer_heap_rules(type_.table, instance_.get(), {});
+  if (context.native && rules_.loopy()) rules::native::refuse_native("a loopy game is always interpreted");
+  if (context.native && context.misere() && rules_.splits())
+    rules::native::refuse_native("misère play of a game that splits is always interpreted");
+  if (!context.plain && !rules_.loopy()) make_plan();
+}
+
+void Game::make_plan() {
+  planner_ = std::make_unique<rules::Planner>(type_.symbolic, parameters_, *context_.budget);
+  audit_ = std::make_unique<rules::PlanAudit>(*type_.symbolic, parameters_, rules_, context_);
+  const rules::plan::HeapShape* const heaps = context_.native ? nullptr : planner_->heaps();
+  if (heaps == nullptr) return;
+  // Takes that do not depend on the heap may be millions, so they are listed once.
+  const auto fixed = heaps->is_finite() ? std::make_shared<const HeapRules>(heaps->rules(0)) : nullptr;
+  try {
+    audit_->heaps(
+        [&](std::int64_t last) { return fixed ? fixed : std::make_shared<const HeapRules>(heaps->rules(last)); });
+  } catch (const rules::Disagreement& fault) {
+    context_.warn(fmt::format("{}, so the rules are interpreted", fault.what()));
+    planner_.reset();
+    return;
   }
-  rules::offer_heap_rules(type_.table, instance_.get(), std::move(takes));
+  rules::offer_heap_rules(type_.table, instance_.get(),
+                          [heaps, fixed](std::int64_t last) { return fixed ? *fixed : heaps->rules(last); });
 }
 
 Game::~Game() = default;
@@ -59,7 +77,7 @@ detail::Engine& Game::engine() {
   engines::Extras extras{.expander = type_.expander};
   if (planner_) {
     extras.planned = [&] {
-      auto engine = std::make_unique<rules::PlannedEngine>(*planner_, rules_, context_, name);
+      auto engine = std::make_unique<rules::PlannedEngine>(*planner_, *audit_, rules_, context_, name);
       if (!can().heaps) planned_ = engine.get();
       return engine;
     };

@@ -7,6 +7,7 @@
 #include "runtime/game_type.hpp"
 
 namespace grundy::rules {
+class PlanAudit;
 class Planner;
 class PlannedEngine;
 }  // namespace grundy::rules
@@ -74,6 +75,7 @@ class Game {
   bool has_move_names() const { return !move_names_.empty(); }
 
  private:
+  void make_plan();
   detail::Engine& engine();
   [[noreturn]] void explain(const detail::Cycle& cycle);
 
@@ -83,6 +85,7 @@ class Game {
   std::unique_ptr<void, void (*)(void*)> instance_;
   detail::Rules rules_;
   std::unique_ptr<rules::Planner> planner_;
+  std::unique_ptr<rules::PlanAudit> audit_;
   engines::Choice choice_;
   std::vector<std::string> move_names_;
   rules::PlannedEngine* planned_ = nullptr;

@@ -133,7 +133,8 @@ std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, s
     return std::ranges::any_of(std::array{request.where, request.sum, request.claim},
                                [&](const Expr& formula) { return formula && test(*formula); });
   };
-  if (!may_total || (request.claim && step == 0) || !any_formula(asks_anything)) return std::nullopt;
+  if (!may_total || (request.claim && step == 0 && !sweep.context().native) || !any_formula(asks_anything))
+    return std::nullopt;
   survey.sum = translator.translated(request.sum);
   survey.claim = translator.translated(request.claim);
   const auto sums =

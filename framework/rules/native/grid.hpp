@@ -76,7 +76,8 @@ struct Survey {
   std::vector<std::pair<Expr, lang::Int>> inputs{};  // variables for numbers, so that one program serves any sizes
 };
 
-/// In place of the number of values, it takes that of the cells that are filled.
+/// In place of the number of values, it takes that of the cells that are filled. Its own arguments are the
+/// inputs, and then the first and the last place to visit on each axis but the first.
 /// Adds to the results: the positions that are selected, those that the game leaves out, and the sum. It halts if the
 /// claim fails.
 Program survey_program(const plan::Layout& layout, Cell cell, const Survey& survey);

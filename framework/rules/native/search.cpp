@@ -50,8 +50,7 @@ std::optional<Int> Search::solve(detail::Words state, Int most) {
     try {
       if (!read(state)) throw Halted(Halt::fault);
       if (!module_) module_.emplace(search_program(*shape_, goal_, masks_, workshop_->context->misere()), *workshop_);
-      const Int answer = descend(most);
-      return goal_ != Goal::margin ? answer : static_cast<Int>(static_cast<Word>(answer) >> 1) ^ -(answer & 1);
+      return decoded(descend(most));
     } catch (const Halted& halted) {
       if (halted.why == Halt::values) break;
       if (halted.why == Halt::arena && module_->grow_arena()) continue;
@@ -63,12 +62,37 @@ std::optional<Int> Search::solve(detail::Words state, Int most) {
   return std::nullopt;
 }
 
-Int Search::run(const Fields& fields, Int most) {
+Int Search::decoded(Int result) const {
+  return goal_ != Goal::margin ? result : static_cast<Int>(static_cast<Word>(result) >> 1) ^ -(result & 1);
+}
+
+PlanAudit::Answers Search::answers() {
+  using Kind = PlanAudit::Answers::Kind;
+  const Kind kind = goal_ == Goal::margin ? Kind::margins : goal_ == Goal::outcome ? Kind::outcomes : Kind::values;
+  return {kind, [this](detail::Words state) { return recall(state); }, true};
+}
+
+std::optional<Int> Search::recall(detail::Words state) {
+  const Int direct = direct_;
+  const bool fits = read(state);
+  direct_ = direct;
+  while (fits && module_) {
+    try {
+      const Int result = run(root_, INT64_MAX, true);
+      return result == -1 ? std::nullopt : std::optional(decoded(result));
+    } catch (const Halted& halted) {
+      if (halted.why != Halt::arena || !module_->grow_arena()) break;
+    }
+  }
+  return std::nullopt;
+}
+
+Int Search::run(const Fields& fields, Int most, bool only_recalls) {
   arguments_[0] = direct_;
   module_->limit_steps(most);
   for (std::size_t i = 0; i < fields.size(); ++i)
     arguments_[i + 1] = fields[i].list ? module_->store(fields[i].list.value()) : fields[i].number;
-  module_->run(nullptr, arguments_.data(), results_.data());
+  module_->run(only_recalls ? this : nullptr, arguments_.data(), results_.data());
   return results_[0];
 }
 

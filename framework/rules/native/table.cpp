@@ -22,9 +22,10 @@ double volume_of(std::span<const Int> extents) {
                          [](double so_far, Int extent) { return so_far * static_cast<double>(extent); });
 }
 
-Table::Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop)
+Table::Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop, PlanAudit& audit)
     : layout_(&layout),
       workshop_(&workshop),
+      audit_(&audit),
       budget_(workshop.context->budget),
       cell_(is_sieve ? Cell::loss_bit : Cell::below_64),
       capacity_(64),
@@ -35,6 +36,11 @@ Table::Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop
   for (const plan::Axis& axis : layout.axes) {
     weights_.push_back(axis.value.constant());
     for (const Expr& field : layout.shape->rules->fields) weights_.push_back(axis.value.times(field->slot()));
+  }
+  for (const Expr& field : layout.fields) {
+    const plan::Linear value(field);
+    inverse_.push_back(value.constant());
+    for (const plan::Axis& axis : layout.axes) inverse_.push_back(value.times(axis.variable->slot()));
   }
 }
 
@@ -53,9 +59,30 @@ std::optional<Nimber> Table::find(detail::Words state) const {
     Int coordinate = *weight++;
     for (std::size_t i = 0; i < state.size(); ++i) coordinate += *weight++ * fields[i];
     if (coordinate < 0 || coordinate >= (axis == 0 ? rows_ : extents_[axis])) return std::nullopt;
+    if (axis == 0 && (coordinate -= first_row_) < 0) return std::nullopt;
     index = index * static_cast<std::size_t>(extents_[axis]) + static_cast<std::size_t>(coordinate);
   }
   return cell_ == Cell::loss_bit ? (~cells_[index / 8] >> (index % 8)) & 1 : cells_[index];
+}
+
+PlanAudit::Answers Table::answers() const {
+  using Kind = PlanAudit::Answers::Kind;
+  return {cell_ == Cell::loss_bit ? Kind::outcomes : Kind::values,
+          [this](detail::Words state) { return std::optional<Int>(find(state)); }};
+}
+
+PlanAudit::Rows Table::rows(Int first, Int end) const {
+  std::vector<Int> ends = extents_;
+  ends[0] = end;
+  return {first, std::move(ends), [this](detail::Words cell) {
+            detail::Position state(cell.size());
+            const Int* weight = inverse_.data();
+            for (Int& field : state) {
+              field = *weight++;
+              for (const Int coordinate : cell) field += *weight++ * coordinate;
+            }
+            return state;
+          }};
 }
 
 bool Table::fits(const std::vector<Int>& extents) const {
@@ -111,7 +138,12 @@ bool Table::cover(const Box& box, const Box& expected) {
     reached_ = is_roomy ? wanted : box;
   }
   const Int rows = (*needed)[0];
-  return rows <= rows_ || fill(std::min(extents_[0], std::max(rows, rows_ + rows_ / 64 + 1)));
+  if (rows <= rows_) return true;
+  audited_ = std::min(audited_, rows_);
+  // Rows that were filled before a fault are used too.
+  const bool is_filled = fill(std::min(extents_[0], std::max(rows, rows_ + rows_ / 64 + 1)));
+  if (audited_ < rows_ && audit_->table(this->rows(audited_, rows_), answers())) audited_ = rows_;
+  return is_filled;
 }
 
 void Table::lay_out(const std::vector<Int>& extents) {
@@ -179,9 +211,12 @@ bool Table::fill(Int rows) {
   return true;
 }
 
-bool Table::add_rows(Module& module, const Survey& survey, void* cells, Int first, Int end, Sums& sums) const {
-  std::vector<Int> all = arguments(first, end - 1, rows_ * static_cast<Int>(volume_of(std::span(extents_).subspan(1))));
+bool Table::add_cells(Module& module, const Survey& survey, void* cells, const std::vector<Int>& first,
+                      const std::vector<Int>& ends, Sums& sums) const {
+  std::vector<Int> all =
+      arguments(first[0], ends[0] - 1, rows_ * static_cast<Int>(volume_of(std::span(extents_).subspan(1))));
   for (const auto& [variable, value] : survey.inputs) all.push_back(value);
+  for (std::size_t axis = 1; axis < first.size(); ++axis) all.insert(all.end(), {first[axis], ends[axis] - 1});
   for (std::array results{sums.selected, sums.left_out, sums.sum};;) {
     try {
       module.run(cells, all.data(), results.data());
@@ -193,6 +228,24 @@ bool Table::add_rows(Module& module, const Survey& survey, void* cells, Int firs
   }
 }
 
+bool Table::add_rows(Module& module, const Survey& survey, void* cells, Int first, Int end, Sums& sums) const {
+  std::vector<Int> corner(extents_.size());
+  corner[0] = first;
+  return add_cells(module, survey, cells, corner, rows(first, end).ends, sums);
+}
+
+void Table::audit_totals(Module& module, const Survey& survey, void* cells, Int first, Int end) const {
+  const auto tally = [&](detail::Words cell, Int length) -> std::optional<PlanAudit::Tally> {
+    std::vector<Int> ends = detail::owned(cell);
+    for (Int& coordinate : ends) coordinate += &coordinate == &ends.back() ? length : 1;
+    Sums sums;
+    if (!add_cells(module, survey, cells, detail::owned(cell), ends, sums)) return std::nullopt;
+    return PlanAudit::Tally{sums.selected, sums.left_out, sums.sum};
+  };
+  audit_->totals(rows(first, end), answers(), {survey.swept, survey.where, survey.sum, survey.claim, survey.inputs},
+                 tally);
+}
+
 std::optional<Sums> Table::total(const Survey& survey, const Box& box) {
   Module module(survey_program(*layout_, cell_, survey), *workshop_);
   const Int rows = layout_->extents(box).value_or(extents_)[0];
@@ -201,12 +254,13 @@ std::optional<Sums> Table::total(const Survey& survey, const Box& box) {
     if (!add_rows(module, survey, cells_.data(), first, std::min(rows, first + rows_per_run()), sums))
       return std::nullopt;
   }
+  audit_totals(module, survey, cells_.data(), 0, rows);
   return sums;
 }
 
 std::optional<Sums> Table::stream(const plan::Layout& layout, const Survey& survey, const Box& box,
-                                  const Workshop& workshop) {
-  Table table(layout, false, workshop);
+                                  const Workshop& workshop, PlanAudit& audit) {
+  Table table(layout, false, workshop, audit);
   const auto extents = layout.extents(box);
   const Int kept = layout.look_back().value_or(0);
   if (!extents) return std::nullopt;
@@ -229,7 +283,11 @@ std::optional<Sums> Table::stream(const plan::Layout& layout, const Survey& surv
     } catch (const Halted&) {
       return std::nullopt;
     }
+    table.first_row_ = first - kept;
+    table.rows_ = end;
+    const bool is_audited = audit.table(table.rows(first, end), table.answers());
     if (!table.add_rows(counter, survey, cells, first, end, sums)) return std::nullopt;
+    if (is_audited) table.audit_totals(counter, survey, cells, first, end);
     std::copy_n(window + step * row, kept * row, window);
     table.budget_->report(fmt::format("went through {} rows of the table's {}", end, (*extents)[0]));
   }

@@ -3,6 +3,7 @@
 
 #include "rules/native/grid.hpp"
 #include "rules/native/module.hpp"
+#include "rules/plan_audit.hpp"
 
 namespace grundy::rules::native {
 
@@ -17,13 +18,15 @@ struct Sums {
 
 double volume_of(std::span<const Int> extents);
 
+/// What it fills or totals is audited at once, which throws `Disagreement`.
 class Table {
  public:
   /// A sieve keeps only whether each position loses.
-  Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop);
+  Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop, PlanAudit& audit);
 
   /// The value, or in a sieve 0 for a loss and 1 for a win. Empty if the table has not got that far.
   std::optional<Nimber> find(detail::Words state) const;
+  PlanAudit::Answers answers() const;
   struct Size {
     double cells;
     double steps;  // roughly, to fill them
@@ -37,7 +40,7 @@ class Table {
   std::optional<Sums> total(const Survey& survey, const Box& box);
   /// The same without covering the box, for a layout with a `look_back`. It keeps only the last few rows.
   static std::optional<Sums> stream(const plan::Layout& layout, const Survey& survey, const Box& box,
-                                    const Workshop& workshop);
+                                    const Workshop& workshop, PlanAudit& audit);
 
  private:
   bool fits(const std::vector<Int>& extents) const;
@@ -46,20 +49,29 @@ class Table {
   void lay_out(const std::vector<Int>& extents);
   bool fill(Int rows);
   bool widen();
+  /// Of the cells from `first` up to `ends` along each axis.
+  bool add_cells(Module& module, const Survey& survey, void* cells, const std::vector<Int>& first,
+                 const std::vector<Int>& ends, Sums& sums) const;
   bool add_rows(Module& module, const Survey& survey, void* cells, Int first, Int end, Sums& sums) const;
+  PlanAudit::Rows rows(Int first, Int end) const;
+  void audit_totals(Module& module, const Survey& survey, void* cells, Int first, Int end) const;
   Int rows_per_run() const;
   std::vector<Int> arguments(Int first, Int last, Int capacity) const;
 
   const plan::Layout* layout_;
   const Workshop* workshop_;
+  PlanAudit* audit_;
   detail::Budget* budget_;
   Cell cell_;
   Int capacity_;  // a power of two above every value
   std::vector<Int> extents_;
   Box reached_;               // the positions that those are for
   std::vector<Int> weights_;  // for each axis its constant, and then its coefficient of each field
+  std::vector<Int> inverse_;  // for each field its constant, and then its coefficient of each axis
   detail::NarrowArray cells_;
-  Int rows_ = 0;  // that are filled
+  Int first_row_ = 0;  // the one that the cells begin with
+  Int rows_ = 0;       // that are filled
+  Int audited_ = 0;    // rows
   bool faulted_ = false;
   std::optional<Module> module_;
 };

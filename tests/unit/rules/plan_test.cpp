@@ -3,12 +3,15 @@
 #include "runtime/match.hpp"
 #include "sweep/survey.hpp"
 #include "tests/rig.hpp"
-#include "tests/unit/rules/random_rules.hpp"
+#include "tests/unit/rules/nested_rules.hpp"
 
 namespace grundy::tests {
 namespace {
 
 enum class Asked : std::uint8_t { values, outcomes, sum, losses };
+
+/// The second compiles at once too, but leaves a heap game to the heap engine.
+enum class Solved : std::uint8_t { plainly, by_plan, natively };
 
 struct Transcript {
   std::vector<std::string> lines;
@@ -26,9 +29,10 @@ std::string answer_at(sweep::Sweep& sweep, Asked asked, bool with_moves) {
   return text;
 }
 
-Transcript transcript_of(const RandomRules& rules, Convention convention, Asked asked, bool plain) {
+Transcript transcript_of(const RandomRules& rules, Convention convention, Asked asked, Solved solved) {
   Rig rig(convention);
-  rig.context.plain = plain;
+  rig.context.plain = solved == Solved::plainly;
+  rig.context.native = solved == Solved::natively;
   rig.context.patience = {};
   rig.context.warn = [](const std::string& message) { FAIL(message); };
   Transcript transcript;
@@ -53,15 +57,16 @@ Transcript transcript_of(const RandomRules& rules, Convention convention, Asked 
   return transcript;
 }
 
-void compare_with_plain(const RandomRules& rules, Convention convention, Asked asked) {
+void compare_with_plain(const RandomRules& rules, Convention convention, Asked asked,
+                        Solved solved = Solved::natively) {
   INFO(fmt::format("{}{} misère {} question {}", rules.text, fmt::join(rules.bindings, " "),
                    convention == Convention::misere, static_cast<int>(asked)));
-  const Transcript plain = transcript_of(rules, convention, asked, true);
-  const Transcript planned = transcript_of(rules, convention, asked, false);
+  const Transcript plain = transcript_of(rules, convention, asked, Solved::plainly);
+  const Transcript planned = transcript_of(rules, convention, asked, solved);
   // An outcome needs only some of the options, so a search for it may meet an error that another never does.
   const bool skips_options = asked == Asked::outcomes || asked == Asked::losses;
   std::size_t common = plain.lines.size() - (skips_options && plain.failed ? 1 : 0);
-  if (skips_options && planned.failed && transcript_of(rules, convention, Asked::values, true).failed)
+  if (skips_options && planned.failed && transcript_of(rules, convention, Asked::values, Solved::plainly).failed)
     common = std::min(common, planned.lines.size() - 1);
   REQUIRE(planned.lines.size() >= common);
   for (std::size_t i = 0; i < common; ++i) REQUIRE(planned.lines[i] == plain.lines[i]);
@@ -95,7 +100,8 @@ std::string plan_of(const std::string& text) {
 TEST_CASE("plans for one heap agree with the interpreter", "[plan]") {
   for_each_seed(16, [](RulesMaker& maker, int seed) {
     const RandomRules rules = maker.heap();
-    compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4));
+    compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4),
+                       Solved::by_plan);
   });
 }
 
@@ -105,7 +111,7 @@ TEST_CASE("every game that is taken for a heap game is one", "[plan]") {
     const RandomRules rules = maker.heap();
     if (!has(plan_of(rules.text), "heap engine")) return;
     ++recognised;
-    compare_with_plain(rules, Convention::normal, static_cast<Asked>(seed % 4));
+    compare_with_plain(rules, Convention::normal, static_cast<Asked>(seed % 4), Solved::by_plan);
   });
   CHECK(recognised > 0);
 }
@@ -122,6 +128,27 @@ TEST_CASE("native code for collections agrees with the interpreter", "[plan]") {
     const RandomRules rules = maker.collections();
     compare_with_plain(rules, convention_for(rules, seed), seed % 4 == 0 ? Asked::outcomes : Asked::values);
   });
+}
+
+TEST_CASE("plans for nested definitions and hidden names agree with the interpreter", "[plan]") {
+  for_each_seed(12, [](RulesMaker& /*maker*/, int seed) {
+    const RandomRules rules = NestedRulesMaker(static_cast<unsigned>(seed)).game();
+    INFO(rules.text);
+    const std::string plan = plan_of(rules.text);
+    if (has(plan, "heap engine")) compare_with_plain(rules, Convention::normal, Asked::values, Solved::by_plan);
+    if (!has(plan, "too long"))
+      compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4));
+  });
+}
+
+TEST_CASE("a definition may use its list inside a loop over that list", "[plan]") {
+  const std::string twins =
+      "state n >= 0\ndef twins(L) = [p for p in L if p + 2 in L]\n"
+      "move x in twins([k for k in 1..200 if k % 2 == 1]) -> n - x\n";
+  for (const Solved solved : {Solved::by_plan, Solved::natively})
+    compare_with_plain({twins, {"n=0..420"}}, Convention::normal, Asked::values, solved);
+  Rig rig;
+  CHECK(runtime::Game(rig.script(twins), {}, rig.context).grundy(std::array<std::int64_t, 1>{1}) == 1);
 }
 
 TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[plan]") {

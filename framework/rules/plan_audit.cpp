@@ -1,0 +1,383 @@
+#include "rules/plan_audit.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace grundy::rules {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = PlanAudit::Answers::Kind;
+
+// All the audits of a command may take this long, and a share of the time since it began.
+constexpr auto audit_allowance = 20ms;
+constexpr int audit_share = 25;
+constexpr auto longest_turn = 100ms;
+constexpr auto time_per_word = 60ns;  // of an option, to look it up or to sort it
+constexpr auto time_per_take = 200ns;
+constexpr int always_checked = 8;  // of the first positions of a plan, however little time is left
+constexpr lang::Int first_cells = 256;
+constexpr lang::Int random_cells = 512;
+constexpr lang::Int small_number = 64;  // a position of such numbers is taken to be cheap
+
+double largest_number(Words state) {
+  double largest = 0;
+  for (const lang::Int field : state) largest = std::max(largest, std::abs(static_cast<double>(field)));
+  return largest;
+}
+
+/// Moves on to the next cell with no coordinate from `side` on. False after the last.
+bool next_in_corner(std::vector<lang::Int>& cell, const std::vector<lang::Int>& ends, lang::Int side) {
+  for (std::size_t axis = cell.size(); axis-- > 0; cell[axis] = 0) {
+    if (++cell[axis] < std::min(ends[axis], side)) return true;
+  }
+  return false;
+}
+
+lang::Int least_missing(const std::vector<lang::Int>& values) {
+  std::vector<bool> seen(values.size() + 1);
+  for (const lang::Int value : values) {
+    if (value >= 0 && value < std::ssize(seen)) seen[static_cast<std::size_t>(value)] = true;
+  }
+  return std::find(seen.begin(), seen.end(), false) - seen.begin();
+}
+
+}  // namespace
+
+/// The time for one comparison, which is half of what the command has left, so that the next gets some too.
+class PlanAudit::Turn {
+ public:
+  Turn(const engines::Context& context, int least, Clock::duration kept_back = {}) : context_(&context), least_(least) {
+    const Clock::duration share = (start_ - context.audit_time->started) / audit_share;
+    const Clock::duration left = audit_allowance + share - std::chrono::nanoseconds(context.audit_time->spent);
+    // A long job saves up, or it could never afford one of its largest positions.
+    const bool is_due = left > std::max({kept_back, share / 8, Clock::duration(1ms)});
+    end_ = is_due ? start_ + std::min<Clock::duration>(left / 2, longest_turn) : start_;
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    if (has_begun_) context_->audit_time->spent += std::chrono::nanoseconds(Clock::now() - start_).count();
+  }
+
+  Clock::duration left() const { return end_ - Clock::now(); }
+  /// Whether there is time for one more position.
+  bool goes_on() {
+    context_->budget->poll();
+    const bool goes = least_-- > 0 || (end_ != start_ && left() > 0ns);
+    has_begun_ = has_begun_ || goes;
+    return goes;
+  }
+  bool has_begun() const { return has_begun_; }
+
+ private:
+  const engines::Context* context_;
+  int least_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point end_;
+  bool has_begun_ = false;
+};
+
+PlanAudit::PlanAudit(const lang::RuleSet& rules, Words parameters, const detail::Rules& interpreter,
+                     const engines::Context& context)
+    : rules_(&rules),
+      interpreter_(interpreter.fork()),
+      context_(&context),
+      positions_(rules, parameters.data(), *context.budget),
+      evaluator_(*context.budget),
+      random_(detail::hash(parameters)),
+      reach_(small_number) {
+  positions_.set_parameters(evaluator_);
+}
+
+void PlanAudit::disagree(Words state) {
+  const lang::Arena::Frame frame(evaluator_.arena());
+  positions_.enter(state.data(), evaluator_);
+  throw Disagreement(fmt::format("this is a fault in grundy: its plan for the rules and its interpreter disagree at {}",
+                                 positions_.show(evaluator_)));
+}
+
+bool PlanAudit::is_position(Words state) try { return interpreter_.admits(state); } catch (const Error&) {
+  context_->budget->poll();
+  return false;
+}
+
+/// Empty where the interpreter gives up, as it may at a limit that a plan does not have.
+std::optional<detail::Options> PlanAudit::options_of(Words state) try {
+  return interpreter_.options(state);
+} catch (const Error&) {
+  context_->budget->poll();
+  return std::nullopt;
+}
+
+/// The interpreter may need far longer for a position than a plan does, and cannot be stopped halfway. So it is timed
+/// on ever larger ones first.
+bool PlanAudit::affords(Words state, const Turn& turn) {
+  constexpr int growth = 4;  // of the time, when the numbers double
+  if (std::ranges::any_of(rules_->fields, &lang::Node::depth)) return true;
+  const double size = largest_number(state);
+  while (2 * reach_ < size && growth * growth * cost_ < turn.left()) {
+    reach_ *= 2;
+    Position smaller = detail::owned(state);
+    for (Int& field : smaller) field = static_cast<Int>(static_cast<double>(field) * (reach_ / size));
+    const Clock::time_point start = Clock::now();
+    const std::optional<detail::Options> options = options_of(smaller);
+    cost_ = Clock::now() - start + (options ? std::ssize(options->words) : 0) * time_per_word;
+  }
+  const double scale = size / reach_;
+  return size <= small_number || (scale <= 2 && cost_ * std::max(scale, scale * scale) < turn.left());
+}
+
+const std::vector<lang::Int>& PlanAudit::landmarks() {
+  if (!landmarks_.empty()) return landmarks_;
+  std::set<Int> found{0};
+  const auto add = [&](Int number) {
+    if (number > INT64_MIN && number < INT64_MAX - 1) found.insert({number - 1, number, number + 1, number + 2});
+  };
+  const auto varies = [&](const lang::Node& node) {
+    const auto is_it = [&](const auto& parameter) { return parameter.variable->slot() == node.slot(); };
+    return node.depth > 0 || (node.op == lang::Op::variable && std::ranges::none_of(rules_->parameters, is_it));
+  };
+  const auto visit = [&](const lang::Expr& formula) {
+    lang::rewrite(formula, [&](const lang::Node& node) -> lang::Expr {
+      if (node.op == lang::Op::each || contains(node, varies)) return nullptr;
+      if (const std::optional<Int> constant = evaluator_.attempt(node)) add(*constant);
+      return lang::number(0);
+    });
+  };
+  visit(rules_->bounds);
+  visit(rules_->where);
+  for (const lang::MoveLine& line : rules_->moves) {
+    visit(line.legal);
+    std::ranges::for_each(line.variables, visit);
+    for (const std::vector<lang::Expr>& part : line.parts) std::ranges::for_each(part, visit);
+  }
+  for (const auto& parameter : rules_->parameters) {
+    const lang::View list = parameter.type.depth() == 1 ? evaluator_.view(*parameter.variable) : lang::View();
+    for (Int i = 0; i < std::min(list.size(), small_number); ++i) add(list[i]);
+  }
+  landmarks_.assign(found.begin(), found.end());
+  return landmarks_;
+}
+
+/// Returns a random part of an option that the plan has solved, if there is one.
+std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
+  const std::optional<Int> claimed = answers.find(state);
+  if (claimed && answers.kind == Kind::margins) check_margin(state, *claimed, answers);
+  const std::optional<detail::Options> options = claimed ? options_of(state) : std::nullopt;
+  if (!claimed || !options) return std::nullopt;
+  std::vector<Int> values;
+  std::vector<Words> solved;
+  Int value = 0;
+  bool is_known = true;
+  bool all_known = true;
+  options->each(
+      [&](Words part) {
+        const std::optional<Int> found = answers.find(part);
+        if (found) solved.push_back(part);
+        value ^= found.value_or(0);
+        is_known = is_known && found;
+      },
+      [&] {
+        if (is_known) values.push_back(value);
+        all_known = std::exchange(is_known, true) && all_known;
+        value = 0;
+        return true;
+      });
+  const Int mex = context_->misere() && options->words.empty() ? 1 : least_missing(values);
+  const bool is_outcome = answers.kind == Kind::outcomes;
+  const bool is_decided = all_known || (is_outcome && mex != 0);
+  const bool agrees = is_decided ? *claimed == (is_outcome ? std::min<Int>(mex, 1) : mex) : !answers.is_search;
+  if (!agrees && answers.kind != Kind::margins) disagree(state);
+  if (solved.empty()) return std::nullopt;
+  return detail::owned(solved[static_cast<std::size_t>(random_below(std::ssize(solved)))]);
+}
+
+void PlanAudit::check_margin(Words state, Int margin, const Answers& answers) try {
+  std::optional<detail::Int128> best;
+  detail::each_move(interpreter_.moves(state), [&](const detail::MoveView& move) {
+    const std::optional<Int> reply = answers.find(interpreter_.reduce(move.parts()[0])[0]);
+    if (!reply) disagree(state);
+    best = std::max(best, std::optional(detail::Int128{move.score} - *reply));
+  });
+  if (best.value_or(0) != margin) disagree(state);
+} catch (const Error&) {
+  context_->budget->poll();
+}
+
+/// Half are anywhere, and the rest favour the start of each axis, where the moves run into the ends of play.
+std::vector<lang::Int> PlanAudit::random_cell(const Rows& rows) {
+  std::vector<Int> cell;
+  for (const Int end : rows.ends) {
+    const Int first = cell.empty() ? rows.first : 0;
+    const Int width = static_cast<Int>(std::bit_width(static_cast<std::uint64_t>(end - first)));
+    cell.push_back(first + (random_below(end - first) >> (random_below(2) == 0 ? 0 : random_below(width))));
+  }
+  return cell;
+}
+
+bool PlanAudit::table(const Rows& rows, const Answers& answers) {
+  Turn turn(*context_, rows.first == 0 ? always_checked : 0);
+  const auto visit = [&](const Position& state) {
+    if (answers.find(state) && is_position(state) && affords(state, turn)) check(state, answers);
+  };
+  double cells = static_cast<double>(rows.ends[0] - rows.first);
+  for (const Int end : std::span(rows.ends).subspan(1)) cells *= static_cast<double>(end);
+  // So few cells are all checked.
+  const auto axes = static_cast<double>(rows.ends.size());
+  const Int side = cells <= random_cells ? INT64_MAX : std::lround(std::pow(first_cells, 1 / axes));
+  std::vector<Int> cell(rows.ends.size());
+  cell[0] = rows.first;
+  for (bool more = rows.first < side; more && turn.goes_on(); more = next_in_corner(cell, rows.ends, side))
+    visit(rows.position(cell));
+  for (Int i = 0; cells > random_cells && i < random_cells && turn.goes_on(); ++i) {
+    Position state = rows.position(random_cell(rows));
+    visit(state);
+    state[static_cast<std::size_t>(random_below(std::ssize(state)))] =
+        landmarks()[static_cast<std::size_t>(random_below(std::ssize(landmarks())))];
+    if (i % 2 == 0) visit(state);
+  }
+  return turn.has_begun();
+}
+
+void PlanAudit::play(Words state, int count, const Answers& answers) {
+  Turn turn(*context_, count > 1 ? always_checked : 0, count > 1 ? 0ms : audit_allowance / 2);
+  Position here = detail::owned(state);
+  for (; count > 0 && turn.goes_on() && affords(here, turn); --count) {
+    std::optional<Position> next = check(here, answers);
+    if (!next && detail::same(here, state)) break;
+    here = next ? std::move(*next) : detail::owned(state);
+  }
+}
+
+void PlanAudit::options(Words state, const std::function<std::optional<Options>()>& list) {
+  Turn turn(*context_, listings_++ < always_checked ? 1 : 0);
+  const std::optional<detail::Options> options =
+      turn.goes_on() && affords(state, turn) ? options_of(state) : std::nullopt;
+  const std::optional<Options> listed = options ? list() : std::nullopt;
+  if (!options || !listed) return;
+  Options wanted;
+  std::vector<Position> parts;
+  options->each([&](Words part) { parts.push_back(detail::owned(part)); },
+                [&] {
+                  std::ranges::sort(parts);
+                  wanted.insert(std::exchange(parts, {}));
+                  return true;
+                });
+  if (wanted != *listed) disagree(state);
+}
+
+/// Of one position. Empty where the answers do not reach.
+std::optional<PlanAudit::Tally> PlanAudit::tally_of(Words state, const Answers& answers, const Formulas& formulas) try {
+  bool is_known = true;
+  evaluator_.set_host([&](const lang::Node& ask) {
+    Position asked = ask.args.empty() ? detail::owned(state) : Position();
+    for (const lang::Expr& field : ask.args) asked.push_back(evaluator_.number(*field));
+    const std::optional<Int> found = answers.find(asked);
+    is_known = is_known && found;
+    return lang::Value{found.value_or(0)};
+  });
+  positions_.enter(state.data(), evaluator_);
+  if (!evaluator_.truth(*formulas.swept)) return Tally{};
+  if (!interpreter_.admits(state)) return Tally{0, 1, 0};
+  Tally tally{};
+  if (!formulas.where || evaluator_.truth(*formulas.where)) {
+    tally = {1, 0, formulas.sum ? evaluator_.number(*formulas.sum) : 0};
+    if (formulas.claim && !evaluator_.truth(*formulas.claim) && is_known) disagree(state);
+  }
+  return is_known ? std::optional(tally) : std::nullopt;
+} catch (const Error& error) {
+  context_->budget->poll();
+  if (error.kind() == Error::Kind::bad_input) disagree(state);
+  return std::nullopt;
+}
+
+void PlanAudit::totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
+                       const std::function<std::optional<Tally>(Words, Int)>& tally) {
+  constexpr Int longest_stretch = 150;  // longer than a few turns of any vector loop
+  constexpr Int stretches = 64;
+  Turn turn(*context_, rows.first == 0 ? 2 : 0);
+  Formulas plain = formulas;
+  for (const auto& [variable, value] : formulas.inputs)
+    plain.swept = lang::substitute(plain.swept, {variable->slot()}, {lang::number(value)});
+  for (Int i = 0; i < stretches && turn.goes_on(); ++i) {
+    std::vector<Int> cell = random_cell(rows);
+    if (i < 2) {  // the starts of the first row and of the last
+      std::ranges::fill(cell, 0);
+      cell[0] = i == 0 ? rows.first : std::max(rows.first, rows.ends[0] - (cell.size() > 1 ? 1 : longest_stretch));
+    }
+    const Int length = std::min(longest_stretch, rows.ends.back() - cell.back());
+    const std::optional<Tally> whole = tally(cell, length);
+    if (!whole) continue;
+    const Position first = rows.position(cell);
+    Tally rest = *whole;
+    Int done = 0;
+    for (; done < length && (i < 2 || turn.goes_on()); ++done, ++cell.back()) {
+      const Position state = rows.position(cell);
+      const std::optional<Tally> wanted = tally_of(state, answers, plain);
+      if (!wanted) break;
+      if (tally(cell, 1).value_or(*wanted) != *wanted) disagree(state);
+      for (std::size_t k = 0; k < rest.size(); ++k) (void)__builtin_sub_overflow(rest[k], (*wanted)[k], &rest[k]);
+    }
+    if (done == length && rest != Tally{}) disagree(first);
+  }
+}
+
+void PlanAudit::check_heap(Int heap, const HeapRules& takes) {
+  const std::array state{heap};
+  const std::optional<detail::Options> options = is_position(state) ? options_of(state) : std::nullopt;
+  if (!options) return;
+  std::vector<std::pair<Int, Int>> left;  // the smaller heap and the larger, with 0 for none
+  std::pair<Int, Int> heaps;
+  options->each(
+      [&](Words part) {
+        if (part[0] != 0 && heaps.first != 0) disagree(state);
+        if (part[0] != 0) heaps = {std::min(part[0], heaps.second), std::max(part[0], heaps.second)};
+      },
+      [&] {
+        left.push_back(std::exchange(heaps, {}));
+        return true;
+      });
+  std::ranges::sort(left);
+  left.erase(std::unique(left.begin(), left.end()), left.end());
+  std::size_t matched = 0;
+  const auto expect = [&](Int smaller, Int larger) {
+    if (!std::ranges::binary_search(left, std::pair(smaller, larger))) disagree(state);
+    ++matched;
+  };
+  for (const auto& [count, digit] : takes.takes) {
+    if (count > heap) break;
+    const Int rest = heap - count;
+    if ((digit & (rest == 0 ? 1U : 2U)) != 0) expect(0, rest);
+    for (Int part = 1; (digit & 4U) != 0 && part <= (rest - (takes.unequal ? 1 : 0)) / 2; ++part)
+      expect(part, rest - part);
+  }
+  if (matched != left.size()) disagree(state);
+}
+
+void PlanAudit::heaps(const std::function<std::shared_ptr<const HeapRules>(Int)>& takes) {
+  constexpr Int random_heaps = 8;
+  constexpr Int largest_random = 1 << 10;
+  Int listed = small_number;
+  std::shared_ptr<const HeapRules> found = takes(listed);
+  Turn turn(*context_, always_checked);
+  Int heap = 0;
+  for (; heap <= small_number && turn.goes_on(); ++heap) check_heap(heap, *found);
+  if (!turn.goes_on()) return;
+  std::set<Int> others(landmarks().begin(), landmarks().end());
+  for (Int i = 0; i < random_heaps; ++i) others.insert(random_below(largest_random));
+  if (!found->takes.empty() && found->takes.back().count < INT64_MAX)
+    others.insert({found->takes.back().count, found->takes.back().count + 1});
+  for (const Int other : others) {
+    if (other < heap || !turn.goes_on() || !affords(std::array{other}, turn)) continue;
+    if (other > listed && !found->finite) {
+      if (other > turn.left() / (2 * time_per_take)) return;
+      listed = 2 * other;
+      found = takes(listed);
+    }
+    check_heap(other, *found);
+  }
+}
+
+}  // namespace grundy::rules
