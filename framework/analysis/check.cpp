@@ -1,6 +1,6 @@
 #include "analysis/check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -31,9 +31,37 @@ std::string show(const Assessment& assessment) {
                            : fmt::format("a {}", runtime::to_string(assessment.outcome));
 }
 
+/// The game with all that its rules file claims, and no plan. Null if the game itself relies on all of that.
+std::unique_ptr<Game> claimed_game(const Game& game) {
+  if (!game.type().as_claimed) return nullptr;
+  runtime::Context context = game.context();
+  context.plain = true;
+  return std::make_unique<Game>(*game.type().as_claimed, game.parameters(), context);
+}
+
+/// A sentence for each kind of line that the solvers leave unused.
+std::string unused_lines(const runtime::GameType& type) {
+  if (!type.as_claimed) return "";
+  const lang::RuleSet& claimed = *type.as_claimed->symbolic;
+  std::string text;
+  for (const std::vector<std::size_t>& group : claimed.symmetric) {
+    if (std::ranges::count(type.symbolic->symmetric, group) != 0) continue;
+    std::vector<std::string> names;
+    names.reserve(group.size());
+    for (const std::size_t field : group) names.push_back(claimed.fields[field]->name);
+    text += fmt::format(" 'symmetric {}' is not used, since the rules read differently with those fields swapped.",
+                        fmt::join(names, ", "));
+  }
+  return claimed.canonical.empty() ? text : text + " The solvers do not use 'canonical'.";
+}
+
 class Inspector {
  public:
-  explicit Inspector(Game& game) : game_(&game), rules_(game.rules().fork()), misere_(game.context().misere()) {}
+  explicit Inspector(Game& game)
+      : game_(&game),
+        claimed_(claimed_game(game)),
+        rules_(claimed().rules().fork()),
+        misere_(game.context().misere()) {}
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
   ~Inspector() { rules_.budget().refund(charged_); }
@@ -63,6 +91,8 @@ class Inspector {
   };
 
   static constexpr std::size_t bytes_per_position = 256;  // about what the plain containers take
+
+  Game& claimed() { return claimed_ ? *claimed_ : *game_; }
 
   void charge(std::size_t bytes) {
     rules_.budget().charge(bytes);
@@ -235,7 +265,10 @@ class Inspector {
       ++checked;
     }
     if (rules_.splits()) return checked;  // the outcome of a sum does not follow from those of its parts
-    for (const Junction* junction : fresh) check_loopy_outcome(*junction);
+    for (const Junction* junction : fresh) {
+      check_loopy_outcome(*junction, *game_);
+      if (claimed_) check_loopy_outcome(*junction, *claimed_);
+    }
     return checked;
   }
 
@@ -277,21 +310,21 @@ class Inspector {
 
   /// A symmetry maps moves to moves. A rules file's `canonical` need only keep the outcome, where that can be tested.
   void check_loopy_symmetry(const Position& state) {
-    const runtime::GameType& type = game_->type();
-    if (game_->table().reduce == nullptr || (type.scripted && !type.symbolic->canonical.empty() && !rules_.splits()))
+    const runtime::GameType& type = claimed().type();
+    if (type.table.reduce == nullptr || (type.scripted && !type.symbolic->canonical.empty() && !rules_.splits()))
       return;
     const Parts canonical = rules_.reduce(state);
     if (canonical.size() == 1 && solver_options(state) != solver_options(canonical[0]))
       breach("the symmetry keeps options", {state}, fmt::format("{} has other options", game_->show(canonical)));
   }
 
-  void check_loopy_outcome(const Junction& junction) {
+  void check_loopy_outcome(const Junction& junction, Game& game) {
     rules_.budget().poll();
     const Result truth = junction.outcome == Result::unknown && !passed_bound_ ? Result::draw : junction.outcome;
-    const Result found = game_->outcome(*junction.state);
+    const Result found = game.outcome(*junction.state);
     if (truth == Result::unknown || found == Result::unknown || found == truth) return;
-    breach(game_->table().reduce == nullptr ? "the engine agrees with the definition"
-                                            : "the canonical form or symmetry keeps values",
+    breach(game.table().reduce == nullptr ? "the engine agrees with the definition"
+                                          : "the canonical form or symmetry keeps values",
            {*junction.state},
            fmt::format("the definition gives {}, but the engine gives {}", show({truth}), show({found})));
   }
@@ -325,6 +358,7 @@ class Inspector {
   }
 
   Game* game_;
+  std::unique_ptr<Game> claimed_;
   detail::Rules rules_;
   bool misere_;
   std::map<Parts, Assessment> known_;
@@ -342,7 +376,7 @@ CheckReport check(Sweep& sweep) {
   try {
     while (sweep.next_game()) {
       Inspector inspector(*sweep.game());
-      if (report.plan.empty()) report.plan = sweep.game()->plan();
+      if (report.plan.empty()) report.plan = sweep.game()->plan() + unused_lines(sweep.game()->type());
       while (sweep.next_position()) {
         sweep.context().budget->report(
             fmt::format("{} positions checked, now at {}", report.checked, sweep.show_bindings()));

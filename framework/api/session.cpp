@@ -92,8 +92,7 @@ LoadedGame Session::rules(const std::string& text, GameOptions options) const {
   if (text.size() > lang::RuleSet::max_bytes)
     throw Error(fmt::format("the rules are over the limit of {} KiB", lang::RuleSet::max_bytes >> 10));
   runtime::GameType type = state_->call([&] {
-    lang::RuleSet rules =
-        lang::parse_rules("rules", lang::decode_text(std::string(text)), state_->context(options).warn);
+    lang::RuleSet rules = lang::parse_rules("rules", lang::decode_text(std::string(text)));
     return runtime::scripted_game("rules", std::move(rules), state_->budget());
   });
   return {keep(state_, std::move(type), [text] { return hex_checksum(text); }), std::move(options)};
@@ -101,7 +100,7 @@ LoadedGame Session::rules(const std::string& text, GameOptions options) const {
 
 std::int64_t Session::evaluate(const std::string& formula, const std::string& purpose) const {
   return state_->call([&] {
-    const lang::Expr parsed = lang::Parser({purpose, formula}, state_->context({}).warn).whole();
+    const lang::Expr parsed = lang::Parser({purpose, formula}).whole();
     return lang::Evaluator(state_->budget()).number(*lang::Scope().resolve_number(parsed));
   });
 }

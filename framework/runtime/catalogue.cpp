@@ -15,8 +15,7 @@ std::optional<GameType> load_file(const std::string& path, const Context& contex
   std::string extension = std::filesystem::path(path).extension();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (extension == ".game") {
-    return scripted_game(path,
-                         lang::parse_rules(path, lang::read_text_file(path, lang::RuleSet::max_bytes), context.warn),
+    return scripted_game(path, lang::parse_rules(path, lang::read_text_file(path, lang::RuleSet::max_bytes)),
                          *context.budget);
   }
   if (extension == ".so") return load_plugin(platform::Library(path, path + " as a plugin"), path);
@@ -31,7 +30,10 @@ std::optional<GameType> load_builtin(const Catalogue& catalogue, const std::stri
   std::optional<lang::RuleSet> rules;
   if (script != catalogue.scripts.end()) rules = lang::parse_rules(name + ".game", script->text);
   if (found == catalogue.classes.end()) {
-    return rules ? std::optional(scripted_game(name, std::move(*rules), *context.budget)) : std::nullopt;
+    if (!rules) return std::nullopt;
+    // A built-in game's claims are part of the program, as those of a built-in class are.
+    GameType type = scripted_game(name, std::move(*rules), *context.budget);
+    return type.as_claimed ? *type.as_claimed : type;
   }
   GameType type{.name = name, .table = found->table, .expander = found->expander, .graph_file = found->graph_file};
   for (const Catalogue::Class& later : std::ranges::subrange(found + 1, catalogue.classes.end())) {

@@ -1,9 +1,19 @@
 #include "runtime/game_type.hpp"
 
 #include "rules/scripted_game.hpp"
+#include "rules/symmetry.hpp"
 #include "runtime/fields.hpp"
 
 namespace grundy::runtime {
+namespace {
+
+GameType interpreted_type(const std::string& name, lang::RuleSet rules, Budget& budget) {
+  const auto symbolic = std::make_shared<const lang::RuleSet>(std::move(rules));
+  const std::shared_ptr<const grundy_table> table = rules::interpreted_table(name, symbolic, budget);
+  return {.name = name, .table = *table, .owner = table, .symbolic = symbolic, .scripted = true};
+}
+
+}  // namespace
 
 bool GameType::takes_variant() const {
   return std::ranges::count(members(*table.parameters), std::uint32_t{GRUNDY_VARIANT}, &grundy_type::kind) != 0;
@@ -14,9 +24,10 @@ std::string GameType::label_of(Words move) const {
 }
 
 GameType scripted_game(const std::string& name, lang::RuleSet rules, Budget& budget) {
-  const auto symbolic = std::make_shared<const lang::RuleSet>(std::move(rules));
-  const std::shared_ptr<const grundy_table> table = rules::interpreted_table(name, symbolic, budget);
-  return {.name = name, .table = *table, .owner = table, .symbolic = symbolic, .scripted = true};
+  GameType type = interpreted_type(name, rules::with_proved_symmetry(rules), budget);
+  if (!rules.canonical.empty() || rules.symmetric != type.symbolic->symmetric)
+    type.as_claimed = std::make_shared<const GameType>(interpreted_type(name, std::move(rules), budget));
+  return type;
 }
 
 }  // namespace grundy::runtime

@@ -22,6 +22,10 @@ struct GameType {
   std::shared_ptr<const lang::RuleSet> symbolic{};  // a rules file, or a built-in class's twin
   bool scripted = false;                            // whether `symbolic` is the game itself
 
+  /// The rules file with its `symmetric` and `canonical` lines taken on trust, for `check` to test. Null if all that
+  /// it claims is proved.
+  std::shared_ptr<const GameType> as_claimed{};
+
   engines::MakeExpander expander{};  // a built-in class's own, for the pruned search
 
   /// The same game with roomier states, for parameters that `table` refuses as past its limit.
@@ -41,7 +45,7 @@ struct GameType {
   std::string label_of(Words move) const;
 };
 
-/// The game of a rules file.
+/// The game of a rules file. It relies on no claim of the file that is not proved.
 GameType scripted_game(const std::string& name, lang::RuleSet rules, Budget& budget);
 
 }  // namespace grundy::runtime

@@ -17,7 +17,7 @@ const Field* field_named(const std::vector<Field>& fields, const std::string& na
 std::vector<std::string> free_names(const std::string& formulas) {
   Expr parsed;
   try {
-    parsed = lang::Parser({"binding", "[" + formulas + "]"}, {}).whole();
+    parsed = lang::Parser({"binding", "[" + formulas + "]"}).whole();
   } catch (const Error&) {
     return {};  // it is refused where it is bound
   }

@@ -23,8 +23,8 @@ void refuse_grouped_digits(const lang::Parser& parser, const lang::Node& before)
   }
 }
 
-std::vector<Expr> parse_items(const std::string& argument, lang::Scope& scope, const lang::Warn& warn) {
-  lang::Parser parser({"binding", argument}, warn);
+std::vector<Expr> parse_items(const std::string& argument, lang::Scope& scope) {
+  lang::Parser parser({"binding", argument});
   parser.name();
   parser.expect("=");
   std::vector<Expr> items;
@@ -73,9 +73,9 @@ bool are_values(const std::vector<Expr>& items, const runtime::Field* field, int
 }
 
 /// As `parse_items`, with a mend for the name of a file that lacks its @.
-std::vector<Expr> parse_or_hint(const std::string& argument, lang::Scope& scope, const lang::Warn& warn) {
+std::vector<Expr> parse_or_hint(const std::string& argument, lang::Scope& scope) {
   try {
-    return parse_items(argument, scope, warn);
+    return parse_items(argument, scope);
   } catch (const Error&) {
     const std::size_t value = argument.find('=') + 1;
     std::error_code ignored;
@@ -145,7 +145,7 @@ Binding Binding::parse(const std::string& argument, const runtime::Field* field,
   if (value.starts_with('@')) {
     binding = from_file(binding.name, field, value.substr(1), context);
   } else {
-    binding.items = parse_or_hint(argument, scope, context.warn);
+    binding.items = parse_or_hint(argument, scope);
     if (field != nullptr && field->is_graph() && (binding.items.empty() || binding.items[0]->depth == 0))
       throw Error(
           fmt::format("{0} is a graph; write {0}=path(5), {0}=@FILE or each vertex's neighbours", binding.name));

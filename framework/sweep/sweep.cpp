@@ -111,7 +111,7 @@ void Sweep::plan_variant() {
   std::vector<Expr> items;
   try {
     for (const std::string_view piece : lang::split(type_.variant, ','))
-      items.push_back(lang::Parser({"game", std::string(piece)}, {}).whole());
+      items.push_back(lang::Parser({"game", std::string(piece)}).whole());
   } catch (const Error&) {
     return;  // not formulas, so the game reads it as it stands
   }
@@ -180,11 +180,11 @@ bool Sweep::is_family() const { return std::ranges::any_of(std::span(bindings_).
 
 Expr Sweep::compile(const std::string& purpose, const std::string& text) {
   if (text.empty()) return nullptr;
-  return compiled_.emplace_back(scope_.resolve_number(lang::Parser({purpose, text}, context_.warn).whole()));
+  return compiled_.emplace_back(scope_.resolve_number(lang::Parser({purpose, text}).whole()));
 }
 
 Expr Sweep::compile_value(const std::string& purpose, const std::string& text) {
-  return compiled_.emplace_back(scope_.resolve_element(lang::Parser({purpose, text}, context_.warn).whole()));
+  return compiled_.emplace_back(scope_.resolve_element(lang::Parser({purpose, text}).whole()));
 }
 
 Expr Sweep::adopt(const Expr& formula) {

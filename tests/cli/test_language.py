@@ -215,6 +215,17 @@ class Rules(Case):
         self.fails("solve a.game h=1", "16777216 elements", status=3)
         self.fails("table nim n=1 --show 1..1e18", "16777216 elements", status=3)
 
-    def test_a_choice_after_an_equivalence_gets_a_warning(self):
-        self.assertIn("(a <=> c) ? x : y", self.run_grundy("verify nim 'win <=> n > 0 ? 1 : 0' n=0..3")[1])
+    def test_a_caret_that_could_be_a_power_is_refused(self):
+        for formula in ("4^n", "n ^ 5", "n - 4 ^ n", "3 * n^2 + 1", "n^-1", "n ^ (2)", "n^n", "2 * (n + 1)^(n + 1) - 1"):
+            self.fails(["table", "nim", "n=1..4", "--sum", formula], "**", "xor")
+        for formula, total in (("g ^ n", 0), ("(n + 1) ^ (g + 2)", 12), ("[n][0]^[1][0]", 10)):
+            self.assertEqual(self.json(f"table nim n=1..4 --sum '{formula}'")["sum"], total)
+        self.write("a.game", "state n >= 0\nmove k in 0..3 -> n - 4^k")
+        self.fails("solve a.game n=3", "a.game:2", "4**k", "4 xor k")
+
+    def test_a_choice_after_an_equivalence_needs_brackets(self):
+        for sign in ("<=>", "=>"):
+            self.fails(f"verify nim 'win {sign} n > 0 ? 1 : 0' n=0..3", f"p {sign} (c ? a : b)")
+            self.fails(f"verify nim '(win) {sign} (n > 0) ? 1 : 0' n=0..3", f"(p {sign} c) ? a : b")
+            self.text(f"verify nim 'win {sign} (n > 0 ? 1 : 0)' n=0..3")
         self.assertEqual(self.run_grundy("verify nim '(win <=> n > 0) ? 1 : 0' n=0..3")[1], "")

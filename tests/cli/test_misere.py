@@ -73,8 +73,25 @@ class Quotients(Case):
         self.fails("quotient kayles --patience 0", "--patience")
         self.fails("solve kayles 5 --form", "--misere")
 
+    def test_a_bounded_game_is_covered_whole(self):
+        moves = "\nmove x in 1..2 -> n - x"
+        for state in ("state 0 <= n <= 30", "param k = 31\nstate n >= 0\nwhere n < k", "state n >= 0\nwhere n * n < 961"):
+            self.write("b.game", state + moves)
+            found = self.json("quotient b.game")
+            self.assertEqual((found["verdict"], found["order"], found["last_heap"]), ("proved", 6, 30))
+            self.assertEqual(self.summary("b.game --max 29")[0], "partial")
+        for state in ("state n >= 0\nwhere n <= 30 or n == 1e12", "state -5 <= n <= 30\nwhere n != -1 and n != -2"):
+            self.write("b.game", state + moves)
+            self.assertEqual(self.summary("b.game", 3)[0], "partial")
+
 
 class Sums(Case):
+    def test_a_heap_that_never_splits_has_a_value_at_any_size(self):
+        self.assertEqual(self.json("solve octal:0.1220232 n=1e15 --misere")["grundy"], 1)
+        for game in ("octal:0.123", "octal:0.312", "octal:0.1220232"):
+            far = self.column(f"table {game} n=1e15 --misere", "g")
+            self.assertEqual([self.json(f"solve {game} n=1e15 --misere")["grundy"]], far)
+
     def test_small_sums_get_the_reply_of_plain_play(self):
         for line in (
             "nim 3 4 5",

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "analysis/misere/heap_period.hpp"
 #include "analysis/misere/presentation.hpp"
 #include "analysis/misere/quotient_solver.hpp"
+#include "lang/eval/interval.hpp"
+#include "rules/positions.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/misere/part_graph.hpp"
 
@@ -55,6 +59,36 @@ bool is_position(runtime::Game& game, std::int64_t heap) {
   }
 }
 
+/// No heap outside is a position, by the type of the state or by a rules file's bounds and `where`.
+struct HeapLimits {
+  std::int64_t largest;
+  bool may_be_negative;
+};
+
+HeapLimits limits_of(const runtime::Game& game) {
+  const grundy_type& field = *runtime::state_fields(game.table())[0].type;
+  if (!game.type().scripted) return {std::max<std::int64_t>(field.max, 0), field.min < 0};
+  const lang::RuleSet& script = *game.type().symbolic;
+  const rules::Positions positions(script, game.parameters().data(), *game.context().budget);
+  lang::Evaluator parameters(*game.context().budget);
+  positions.set_parameters(parameters);
+  const lang::Expr condition = both(script.bounds, script.where);
+  const auto has_none = [&](lang::Interval heaps) {
+    const auto truth = bounds_of(*condition, script.fields[0]->slot(), heaps, parameters);
+    return truth && truth->is_false();
+  };
+  std::int64_t largest = INT64_MAX;
+  for (std::int64_t low = 0; low < largest;) {
+    const std::int64_t middle = std::midpoint(low, largest);
+    if (has_none({middle + 1, INT64_MAX})) {
+      largest = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return {largest, !has_none({INT64_MIN, -1})};
+}
+
 }  // namespace
 
 std::size_t default_last_heap(runtime::Game& game) {
@@ -65,8 +99,8 @@ std::size_t default_last_heap(runtime::Game& game) {
 
 QuotientResult quotient_of_heaps(runtime::Game& game, std::size_t last, Budget& budget) {
   runtime::misere::require_short(game);
-  const grundy_type& field = *runtime::state_fields(game.table())[0].type;
-  const auto largest = static_cast<std::size_t>(std::max<std::int64_t>(field.max, 0));
+  const HeapLimits limits = limits_of(game);
+  const auto largest = static_cast<std::size_t>(limits.largest);
   last = std::min(last, largest);
   const auto theorem = misere_period_theorem(game);
   GrowingQuotient growing(budget);
@@ -111,7 +145,7 @@ QuotientResult quotient_of_heaps(runtime::Game& game, std::size_t last, Budget& 
       if (!grew && !is_time_to_look(heap) && heap != last) continue;
       game.context().budget->report(fmt::format("the heaps up to {} have a quotient of order {}", heap, order));
       const auto period = theorem && gapless ? proved_period(*theorem, count, element, budget) : std::nullopt;
-      result.whole = period || (heap == largest && field.min >= 0);
+      result.whole = period || (heap == largest && !limits.may_be_negative);
       if (!period) continue;
       result.period = static_cast<std::int64_t>(period->period);
       result.preperiod = static_cast<std::int64_t>(period->preperiod);

@@ -185,7 +185,7 @@ std::vector<std::vector<Expr>> bindings_for(const Lemma& lemma, Vocabulary& word
 Expr Lemma::formula() const {
   lang::Scope names;
   for (const char* variable : {"a", "b", "c", "d", "m", "r"}) names.declare(variable);
-  return names.resolve(lang::Parser({name, text}, {}).whole());
+  return names.resolve(lang::Parser({name, text}).whole());
 }
 
 std::span<const Lemma> lemmas() { return all_lemmas; }

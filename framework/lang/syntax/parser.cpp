@@ -24,8 +24,8 @@ Expr as_pattern(const Expr& parsed) {
 
 }  // namespace
 
-Parser::Parser(Source source, Warn warn)
-    : source_(std::make_shared<const Source>(std::move(source))), warn_(std::move(warn)), tokens_(tokenize(source_)) {}
+Parser::Parser(Source source)
+    : source_(std::make_shared<const Source>(std::move(source))), tokens_(tokenize(source_)) {}
 
 const Token& Parser::take() {
   const Token& token = peek();
@@ -81,13 +81,12 @@ Expr Parser::each() {
 Expr Parser::parse(Precedence least) {
   if (nesting_++ > max_nesting)
     fail(place(), fmt::format("the formula nests over {} deep, which is the limit", max_nesting));
-  const Expr first = prefix(least);
-  Expr left = first;
+  Expr left = prefix(least);
   while (true) {
     const Place here = place();
     const Traits* spelling = operator_at(peek(peek().text == "not" && peek(1).text == "in" ? 1 : 0));
     if (least == Precedence::choice && accept("?")) {
-      left = choice(left, here, left == first);
+      left = choice(left, here);
     } else if (spelling == nullptr || spelling->precedence < least) {
       break;
     } else if (spelling->precedence == Precedence::comparison) {
@@ -105,38 +104,34 @@ Expr Parser::parse(Precedence least) {
   return left;
 }
 
-Expr Parser::choice(const Expr& condition, const Place& mark, bool bracketed) {
-  if (!bracketed && traits(condition->op).precedence < Precedence::disjunction && warn_) {
-    warn_(located(
-        mark, fmt::format("'a {0} c ? x : y' means '(a {0} c) ? x : y'; write those brackets, or 'a {0} (c ? x : y)'",
-                          traits(condition->op).text)));
+Expr Parser::choice(const Expr& condition, const Place& mark) {
+  if ((condition->op == Op::iff || condition->op == Op::implies) && !in_brackets_.contains(condition)) {
+    fail(mark,
+         fmt::format("'p {0} c ? a : b' can be read in two ways; write 'p {0} (c ? a : b)' or '(p {0} c) ? a : b'",
+                     traits(condition->op).text));
   }
   Expr yes = formula();
   expect(":");
   return make({.op = Op::choose, .args = {condition, yes, formula()}, .place = mark});
 }
 
+const Node& Parser::edge_of(const Expr& formula, bool last) const {
+  const bool is_open = (traits(formula->op).is_infix() || formula->op == Op::negate) && !in_brackets_.contains(formula);
+  return is_open ? edge_of(last ? formula->args.back() : formula->args.front(), last) : *formula;
+}
+
+/// Whoever means a power reads only the operands next to the caret, as in 3 * 10^6 + 1.
 void Parser::check_caret(const Node& power) const {
-  // The literals next to the caret, looking into tighter operators as in 3 * 10^6 + 1.
-  const Node* base = &power.arg(0);
-  const Node* exponent = &power.arg(1);
-  const auto is_arithmetic = [](const Node* node) {
-    const Precedence precedence = traits(node->op).precedence;
-    return precedence == Precedence::additive || precedence == Precedence::multiplicative;
+  const Node& base = edge_of(power.args[0], true);
+  const Node& exponent = edge_of(power.args[1], false);
+  if (base.op != Op::number && exponent.op != Op::number && to_string(base) != to_string(exponent) &&
+      to_string(power.arg(0)) != to_string(power.arg(1)))
+    return;
+  const auto shown = [](const Node& side) {
+    return traits(side.op).precedence == Precedence::atom ? to_string(side) : "(" + to_string(side) + ")";
   };
-  while (is_arithmetic(base)) base = &base->arg(1);
-  while (is_arithmetic(exponent)) exponent = &exponent->arg(0);
-  const bool like_base = base->op == Op::number && (base->value == 2 || base->value == 10);
-  const bool like_exponent = exponent->op == Op::number && (exponent->value == 2 || exponent->value == 3);
-  const std::string_view text = source_->text;
-  const bool spaced = text[power.place.offset - 1] == ' ';
-  if (!like_base && !like_exponent && spaced) return;
-  const std::string advice =
-      fmt::format("^ is xor; did you mean {}**{}? If not, write 'xor'", to_string(*base), to_string(*exponent));
-  if (base->op == Op::number && exponent->op == Op::number && (!spaced || (like_base && base->value == 10))) {
-    fail(power.place, advice);
-  }
-  if ((like_base || like_exponent) && warn_) warn_(located(power.place, advice));
+  fail(power.place,
+       fmt::format("^ could be a power or xor here; write {0}**{1} or {0} xor {1}", shown(base), shown(exponent)));
 }
 
 Expr Parser::comparisons(Expr left) {
@@ -211,7 +206,7 @@ Expr Parser::primary() {
   const bool round = accept("(");
   if (!round && !accept("[")) expected("a number, a name or a bracket");
   Expr parsed = bracketed({.op = round ? Op::tuple : Op::list, .place = here}, round ? ")" : "]");
-  return round && parsed->args.size() == 1 ? parsed->args[0] : parsed;
+  return round && parsed->args.size() == 1 ? *in_brackets_.insert(parsed->args[0]).first : parsed;
 }
 
 Expr Parser::bracketed(Node node, std::string_view close) {

@@ -1,19 +1,18 @@
 // Tokens to trees, by precedence climbing. Names stay unresolved; see scope.hpp.
 #pragma once
 
+#include <set>
+
 #include "lang/syntax/tokens.hpp"
 #include "lang/tree/expr.hpp"
 
 namespace grundy::lang {
 
-using Warn = std::function<void(const std::string&)>;
-
 class Parser {
  public:
   static constexpr int max_nesting = 200;
 
-  /// `warn` may be empty.
-  Parser(Source source, Warn warn);
+  explicit Parser(Source source);
 
   Expr formula() { return parse(Precedence::choice); }
   /// A formula that is the whole text.
@@ -36,15 +35,17 @@ class Parser {
   Expr prefix(Precedence least);
   Expr primary();
   Expr subscript(Expr list);
-  Expr choice(const Expr& condition, const Place& mark, bool bracketed);
+  Expr choice(const Expr& condition, const Place& mark);
   Expr comparisons(Expr left);
   Expr bracketed(Node node, std::string_view close);
   Expr comprehension(Expr element);
+  /// The operand that is written first or last in the formula. Brackets make one operand.
+  const Node& edge_of(const Expr& formula, bool last) const;
   void check_caret(const Node& power) const;
 
   std::shared_ptr<const Source> source_;
-  Warn warn_;
   std::vector<Token> tokens_;
+  std::set<Expr> in_brackets_;
   std::size_t next_ = 0;
   int nesting_ = 0;
 };

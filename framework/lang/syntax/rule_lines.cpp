@@ -9,7 +9,7 @@ namespace {
 
 class LineReader {
  public:
-  LineReader(Source source, const Warn& warn) : parser_(std::move(source), warn) {}
+  explicit LineReader(Source source) : parser_(std::move(source)) {}
 
   RuleLines read() {
     const Place start = parser_.place();
@@ -150,6 +150,6 @@ void require_room(std::size_t so_far, const Place& place) {
   if (so_far >= RuleSet::max_names) fail(place, fmt::format("over {} names, which is the limit", RuleSet::max_names));
 }
 
-RuleLines read_rule_lines(Source source, const Warn& warn) { return LineReader(std::move(source), warn).read(); }
+RuleLines read_rule_lines(Source source) { return LineReader(std::move(source)).read(); }
 
 }  // namespace grundy::lang

@@ -46,7 +46,7 @@ struct RuleLines {
 };
 
 /// There is at least one field and one move.
-RuleLines read_rule_lines(Source source, const Warn& warn);
+RuleLines read_rule_lines(Source source);
 
 /// Throws if a group of names that has so many can take no more.
 void require_room(std::size_t so_far, const Place& place);

@@ -310,9 +310,9 @@ Expr RuleSet::at(const Expr& formula, const std::vector<Expr>& position) const {
   return substitute(formula, slots, position);
 }
 
-RuleSet parse_rules(std::string name, std::string text, const Warn& warn) {
+RuleSet parse_rules(std::string name, std::string text) {
   const std::string summary = text.starts_with("# ") ? text.substr(2, text.find('\n') - 2) : "";
-  RuleSet rules = RulesResolver().resolve(read_rule_lines({std::move(name), std::move(text), true}, warn));
+  RuleSet rules = RulesResolver().resolve(read_rule_lines({std::move(name), std::move(text), true}));
   rules.summary = summary;
   return rules;
 }

@@ -54,6 +54,6 @@ struct RuleSet {
   Expr at(const Expr& formula, const std::vector<Expr>& position) const;
 };
 
-RuleSet parse_rules(std::string name, std::string text, const Warn& warn = {});
+RuleSet parse_rules(std::string name, std::string text);
 
 }  // namespace grundy::lang

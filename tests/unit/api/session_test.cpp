@@ -92,9 +92,9 @@ TEST_CASE("a game outlives the variable of its session, and a callback's excepti
 TEST_CASE("warnings go to the session's callback, once each", "[api]") {
   std::vector<std::string> warnings;
   const Session session({.on_warning = [&](const std::string& text) { warnings.push_back(text); }});
-  session.load("nim").table({.bindings = {"n=0..3"}, .where = "n^2 == 1"});
+  session.rules("state n >= 0\nwhere n != 2\nmove -> n - 1").table({.bindings = {"n=0..3"}});
   REQUIRE(warnings.size() == 1);
-  CHECK(has(warnings[0], "xor"));
+  CHECK(has(warnings[0], "passed over 1 position"));
 }
 
 }  // namespace

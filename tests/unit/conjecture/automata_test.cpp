@@ -44,7 +44,7 @@ TEST_CASE("a translated formula has the evaluator's value, and its faults", "[lo
     const std::string text = automatic_term(dice, in_binary ? 2 : 1, in_binary);
     CAPTURE(seed, text);
     lang::Scope scope = statement.rules.scope;
-    const lang::Expr formula = scope.resolve(lang::Parser({"test", text}, {}).whole());
+    const lang::Expr formula = scope.resolve(lang::Parser({"test", text}).whole());
     automata::Translator translator(statement, in_binary ? automata::binary : automata::fibonacci, *rig.context.budget);
     std::vector<automata::Condition> mistakes;
     try {

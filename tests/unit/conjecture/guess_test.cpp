@@ -51,10 +51,10 @@ TEST_CASE("a union of linear pieces is found, and holds far beyond its table", "
     std::string losses = random_piece(dice);
     for (int more = 0; more < 2; ++more) losses += " or " + random_piece(dice);
     CAPTURE(losses);
-    const lang::Expr wins = scope.resolve(lang::Parser({"test", "not (" + losses + ")"}, {}).whole());
+    const lang::Expr wins = scope.resolve(lang::Parser({"test", "not (" + losses + ")"}).whole());
     const lang::Expr found = conjecture::fit_sectors(observed(*wins, 70, rig.budget), rig.budget);
     REQUIRE(found);
-    const lang::Expr reread = scope.resolve(lang::Parser({"test", to_string(*found)}, {}).whole());
+    const lang::Expr reread = scope.resolve(lang::Parser({"test", to_string(*found)}).whole());
     CHECK(conjecture::fits(observed(*wins, 150, rig.budget), reread, rig.budget));
   }
 }

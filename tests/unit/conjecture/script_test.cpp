@@ -43,7 +43,7 @@ class SmtExam {
 
   /// The script must allow the formula's value at a point, and if nothing is abstracted, no other.
   void add(const std::string& text, Int a, Int b) {
-    const Expr formula = scope_.resolve(lang::Parser({"test", text}, {}).whole());
+    const Expr formula = scope_.resolve(lang::Parser({"test", text}).whole());
     evaluator_[0] = a;
     evaluator_[1] = b;
     const std::optional<Int> value = evaluator_.attempt(*formula);

@@ -95,14 +95,14 @@ TEST_CASE("evaluating, substituting and printing respect binders", "[binders]") 
     lang::Scope scope;
     scope.declare("a");
     scope.declare("b");
-    const lang::Expr read_back = scope.resolve(lang::Parser({"test", to_string(*closed)}, {}).whole());
+    const lang::Expr read_back = scope.resolve(lang::Parser({"test", to_string(*closed)}).whole());
     REQUIRE(evaluated(*read_back, point) == meaning(*formula, point));
   }
 }
 
 TEST_CASE("a list that is made step by step may be used twice at once", "[binders]") {
   lang::Scope scope;
-  const auto parsed = [](const std::string& text) { return lang::Parser({"test", text}, {}).whole(); };
+  const auto parsed = [](const std::string& text) { return lang::Parser({"test", text}).whole(); };
   scope.define("pairs", {{"L"}, parsed("[100 * p + q for p in L for q in L]")});
   const lang::Expr list = scope.resolve(parsed("pairs([k + len(s) for k in [10, 20] for s in subsets([1, 2])])"));
   detail::Budget budget(1 << 24);

@@ -19,7 +19,7 @@ Expr compiled(const std::string& text) {
   lang::Scope scope;
   scope.declare("a");
   scope.declare("b");
-  return scope.resolve(lang::Parser({"test", text}, {}).whole());
+  return scope.resolve(lang::Parser({"test", text}).whole());
 }
 
 struct Desk {
