@@ -70,6 +70,7 @@ std::string until_limit(const std::function<void()>& work, const std::function<b
 PeriodReport describe(const Sequence& sequence, const std::optional<PeriodTheorem>& theorem, bool of_values) {
   PeriodReport report;
   report.last_heap = sequence.size - 1;
+  report.has_values = of_values;
   report.period = theorem ? theorem->prove({sequence.values, sequence.size}) : std::nullopt;
   if (theorem && report.period) {
     report.theorem = theorem->name();
@@ -95,7 +96,8 @@ PeriodReport ask_each(const TermSource& source, std::size_t last, bool of_outcom
   const std::optional<PeriodTheorem> theorem = first == 0 ? source.theorem : std::nullopt;
   if (last < first)
     throw Error(fmt::format("the last {} is below the first that the game has, {}", source.name, first));
-  detail::NarrowArray terms(budget);
+  const auto kept = std::make_shared<detail::NarrowArray>(budget);
+  detail::NarrowArray& terms = *kept;
   std::size_t size = 0;
   const auto compute = [&] {
     while (first + size <= last && !(theorem && theorem->prove({&terms, size}))) {
@@ -111,7 +113,9 @@ PeriodReport ask_each(const TermSource& source, std::size_t last, bool of_outcom
   PeriodReport report = describe({&terms, size}, theorem, !of_outcomes);
   if (report.theorem.empty()) report.stopped = stopped;
   if (report.period) report.period->preperiod += first;
+  report.first_heap = first;
   report.last_heap += first;
+  report.term = [kept, first](std::int64_t heap) { return (*kept)[static_cast<std::size_t>(heap) - first]; };
   report.largest_at += first;
   return report;
 }
@@ -150,6 +154,7 @@ PeriodReport find_period(Game& game, std::size_t last, bool of_outcomes) {
   const std::string stopped = until_limit([&] { engine->extend(last + 1); }, [&] { return sequence.size() > 1; });
   PeriodReport report = describe({&sequence.values(), std::min(sequence.size(), last + 1), of_outcomes}, theorem, true);
   report.rare_heaps = sequence.rare_heaps();
+  report.term = [&sequence](std::int64_t heap) { return sequence.values()[static_cast<std::size_t>(heap)]; };
   if (report.theorem.empty()) report.stopped = stopped;
   return report;
 }

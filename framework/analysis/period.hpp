@@ -12,15 +12,19 @@ struct PeriodReport {
   std::size_t window_start = 0;  // the theorem's condition was checked from here...
   std::size_t window_end = 0;    // ...to below here, for the period below
   std::size_t window_period = 0;
-  std::size_t last_heap = 0;  // that was computed
+  std::size_t first_heap = 0;  // that was computed
+  std::size_t last_heap = 0;
+  /// From the first heap to the last. It may look into the game, which must still be there.
+  std::function<std::int64_t(std::int64_t heap)> term;
+  bool has_values = false;  // whether the terms are Grundy values, and not outcomes
   std::optional<Nimber> largest;
   std::size_t largest_at = 0;
   std::optional<std::size_t> rare_heaps;
   std::string stopped;  // the limit that ended the search early, if any
 
-  const char* verdict() const {
-    if (!period) return "unknown";
-    return theorem.empty() ? "observed" : "proved";
+  /// The period of the terms that the theorem proves.
+  std::optional<kernels::Period> proved() const {
+    return theorem.empty() ? std::nullopt : std::optional(kernels::Period{window_start, window_period});
   }
 };
 

@@ -79,8 +79,21 @@ SolveResult compute_or_prove(runtime::Match& match, const SolveRequest& request,
   }
 
   std::string obstacle;
-  if (const auto proved = conjecture::ProvedMatch::of(match, !request.outcome, obstacle))
+  if (const auto proved = conjecture::ProvedMatch::of(match, !request.outcome, obstacle)) {
+    const bool lacks_value = !request.outcome && !proved->assessment().grundy;
+    if (lacks_value && failure.empty() && conjecture::may_fit_a_table(match)) {
+      context.warn(
+          fmt::format("a theorem gives the outcome, a {}, but the Grundy value must be computed, which may be slow",
+                      runtime::to_string(proved->assessment().outcome)));
+      try {
+        runtime::Match trial = afresh(match, context);
+        return compute(trial, once, context);
+      } catch (const Error& error) {
+        if (error.kind() != Error::Kind::limit || context.budget->stopped() != detail::Budget::Stop::none) throw;
+      }
+    }
     return result_by(*proved, match, once, context);
+  }
   obstacle = "no theorem answers for it: " + obstacle;
   context.budget->report(obstacle);
   context.budget->poll();

@@ -4,6 +4,7 @@
 
 #include "api/family.hpp"
 #include "api/values.hpp"
+#include "conjecture/verdicts.hpp"
 
 namespace grundy {
 namespace {
@@ -56,12 +57,17 @@ PeriodResult LoadedGame::period(const PeriodRequest& request) const {
   std::string along;
   std::once_flag named;
   const auto solve = [&](sweep::Sweep& games, std::size_t max) -> analysis::Study::Findings {
-    const analysis::PeriodReport report = analysis::find_period(games, max, request.outcome);
-    if (!games.is_family() && !request.as_family && request.where.empty()) {
-      stopped = report.stopped;
-    } else if (!report.stopped.empty()) {
-      throw Error(report.stopped, Error::Kind::limit);
+    analysis::PeriodReport report = analysis::find_period(games, max, request.outcome);
+    const bool is_alone = !games.is_family() && !request.as_family && request.where.empty();
+    if (!is_alone && !report.stopped.empty()) throw Error(report.stopped, Error::Kind::limit);
+    const std::string objection = conjecture::audit_period(
+        report, games.is_along_heaps() ? games.game().get() : nullptr, request.outcome, games.is_family());
+    if (!is_alone || !request.out.empty()) conjecture::require_agreement(objection);
+    if (!objection.empty()) {
+      report.period.reset();
+      report.theorem.clear();
     }
+    if (is_alone) stopped = objection.empty() ? report.stopped : objection;
     return {to_value(period_of_report(report)), report.stopped.empty() ? max : report.last_heap};
   };
   const analysis::Study study{request.outcome ? "outcomes" : "values",

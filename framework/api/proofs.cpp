@@ -115,7 +115,8 @@ GuessResult LoadedGame::guess(const GuessRequest& request) const {
                        .fitted = found.fitted,
                        .tested = found.tested + found.beyond,
                        .beyond = found.beyond,
-                       .automaton = automaton_of(found)};
+                       .automaton = automaton_of(found),
+                       .fault = found.fault};
   });
 }
 
@@ -146,7 +147,8 @@ Value to_value(const GuessResult& result) {
                        {"range", result.range},
                        {"fitted", result.fitted},
                        {"tested", result.tested},
-                       {"automaton", value_of_automaton(result.automaton)}};
+                       {"automaton", value_of_automaton(result.automaton)},
+                       {"fault", api::null_if_empty(result.fault)}};
 }
 
 Value to_value(const ProveResult& result) {

@@ -4,6 +4,7 @@
 
 #include "api/family.hpp"
 #include "api/values.hpp"
+#include "conjecture/verdicts.hpp"
 #include "engines/deadline.hpp"
 #include "runtime/fields.hpp"
 #include "sweep/terms.hpp"
@@ -79,6 +80,7 @@ QuotientResult of_position(const detail::Loaded& game, const QuotientRequest& re
   QuotientResult result = within(request.patience, context, [&](detail::Budget& budget) {
     return analysis::misere::quotient_of_followers(terms, budget);
   });
+  conjecture::require_agreement(conjecture::audit_quotient(result, *terms[0].game, terms, false));
   result.game = game.type.full_name();
   return result;
 }
@@ -91,6 +93,7 @@ QuotientResult of_heaps(const detail::Loaded& game, const QuotientRequest& reque
     QuotientResult result =
         within(many ? request.patience.value_or(family_patience) : request.patience, games.context(),
                [&](detail::Budget& budget) { return analysis::misere::quotient_of_heaps(*games.game(), max, budget); });
+    conjecture::require_agreement(conjecture::audit_quotient(result, *games.game(), {}, many));
     result.game = games.game_name();
     many ? games.context().budget->poll() : void(alone = result);
     if (!request.out.empty() && to_value(result).json().size() > analysis::ResultFile::max_line_bytes / 2) {

@@ -4,6 +4,7 @@
 #include "api/loaded.hpp"
 #include "api/sum.hpp"
 #include "api/values.hpp"
+#include "conjecture/verdicts.hpp"
 #include "runtime/misere/genera.hpp"
 
 namespace grundy {
@@ -25,6 +26,7 @@ SolveResult computed_result(runtime::Match& match, const SolveRequest& request, 
                      .convention = context.convention,
                      .by_theorem = match.uses_theorem(),
                      .boards = api::boards_of(match)};
+  conjecture::require_agreement(conjecture::audit_solution(match));
   if (request.on_evaluation) request.on_evaluation(result);
   if (request.form) result.form = form_of(match.terms(), *context.budget);
   try {

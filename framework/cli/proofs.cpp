@@ -58,7 +58,8 @@ Exit run_guess(const Request& request) {
       show_status(*found.automaton, "in a table");
     }
   }
-  return found.grundy || found.win || found.automaton ? answered : undecided;
+  if (!found.fault.empty()) complain(found.fault);
+  return found.fault.empty() && (found.grundy || found.win || found.automaton) ? answered : undecided;
 }
 
 }  // namespace grundy::cli

@@ -8,6 +8,7 @@
 
 #include "conjecture/ranges.hpp"
 #include "conjecture/tabulation.hpp"
+#include "conjecture/verdicts.hpp"
 
 namespace grundy::conjecture {
 namespace {
@@ -70,6 +71,7 @@ class Guesser {
     is_ours_ = ranges_->chooses_every_field() && table.can_grow();
     if (!is_ours_) table.add_margin(context_, margin_time);
     premises_ = table.premises();
+    slice_ = table.slice();
     describe(table);
     try {
       search(table);
@@ -79,10 +81,26 @@ class Guesser {
     }
     result_.grundy = values_.best;
     result_.win = outcomes_.best;
+    audit_patterns(is_ours_ ? Sweep::Over::valid_positions : over);
     return result_;
   }
 
  private:
+  /// As they are printed, on a sweep of their own.
+  void audit_patterns(Sweep::Over over) {
+    if (!result_.grundy && !result_.win) return;
+    Sweep sweep(type_, result_.range, context_, over);
+    Answers answers(sweep);
+    std::vector<Expr> claims;
+    if (result_.grundy) claims.push_back(answers.compile("pattern", "g == (" + result_.grundy->formula + ")"));
+    if (result_.win) claims.push_back(answers.compile("pattern", "win <=> (" + result_.win->formula + ")"));
+    std::string objection = audit_sweep(sweep, claims, true);
+    if (objection.empty()) return;
+    result_.fault = std::move(objection);
+    result_.grundy.reset();
+    result_.win.reset();
+  }
+
   /// Formulas are preferred, but a game that needs an automaton should not wait for all the larger tables.
   void search(const Tabulation& table) {
     study(table, Grammar::everything, true);
@@ -93,25 +111,51 @@ class Guesser {
     untested_ = is_ours_;
     if (can_grow) grow(early_growth_time);
     const bool learns = can_prove && table.can_grow();
-    if (learns && !outcomes_.is_proved()) learn_automaton(false, automaton_time);
+    if (learns && !outcomes_.is_proved()) learn_automaton(table, false, automaton_time);
     if (can_grow) grow(growth_time);
     const bool may_be_automatic = is_outcome_proved() || (type_.symbolic && type_.symbolic->splits());
-    if (learns && with_values_ && !values_.is_proved() && may_be_automatic) learn_automaton(true, value_automaton_time);
+    if (learns && with_values_ && !values_.is_proved() && may_be_automatic)
+      learn_automaton(table, true, value_automaton_time);
   }
 
   bool is_outcome_proved() const { return outcomes_.is_proved() || (result_.automaton && result_.automaton->proved()); }
 
-  void learn_automaton(bool of_values, Seconds time) {
+  void learn_automaton(const Tabulation& table, bool of_values, Seconds time) {
     const std::optional<Statement> statement = premises_ ? statement_of(type_, *premises_, context_) : std::nullopt;
     if (!statement || !premises_) return;
     context_.budget->report("looking for an automaton");
     try {
-      std::optional<Automaton> found = find_automaton(*statement, of_values, context_, time);
-      if (found && (found->proved() || !result_.automaton)) result_.automaton = std::move(found);
+      const auto fits = [&](const Automaton& automaton) { return agrees(automaton, table); };
+      std::optional<Automaton> found = find_automaton(*statement, of_values, context_, time, fits);
+      if (!found || (result_.automaton && !found->proved())) return;
+      const audit::Hypothesis hypothesis = found->proved() ? found->proof.hypothesis : found->hypothesis();
+      if (std::string objection = audit_hypothesis(type_, *premises_, hypothesis, found->proved(), context_);
+          !objection.empty()) {
+        result_.fault = std::move(objection);
+        return;
+      }
+      result_.automaton = std::move(found);
       result_.assuming = in_words(*premises_);
+    } catch (const Untrusted& solver) {
+      result_.fault = solver.message;
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::bad_input) throw;  // the rules may not reach as far as its table
     }
+  }
+
+  /// The table's names are the automaton's unknowns, in any order.
+  bool agrees(const Automaton& automaton, const Tabulation& table) const {
+    const std::optional<Observations> data = table.observations(!automaton.of_values);
+    for (std::size_t row = 0; data && row < data->points.size(); ++row) {
+      context_.budget->poll();
+      Point point;
+      for (const automata::Unknown& unknown : automaton.unknowns) {
+        const auto column = std::ranges::find(data->variables, unknown.variable->name, &lang::Node::name);
+        point.push_back(data->points[row].at(static_cast<std::size_t>(column - data->variables.begin())));
+      }
+      if (automaton.at(point) != data->results[row]) return false;
+    }
+    return data.has_value();
   }
 
   void describe(const Tabulation& table) {
@@ -189,12 +233,18 @@ class Guesser {
     if (!inquiry.tried.insert(pattern.formula).second) return;
     const Expr claim = claim_of(formula, inquiry.of_outcomes);
     const Clock::time_point start = Clock::now();
-    if (premises_ && inquiry.spent < proofs_time) pattern.proof = attempt_proof(*premises_, claim);
+    std::optional<Conjecture> premises = premises_;
+    if (premises && inquiry.spent < proofs_time) pattern.proof = attempt_proof(*premises, claim);
+    if (premises && slice_ && is_refuted(pattern.proof)) {  // perhaps at a position that nobody asked about
+      premises->assumption = premises->assumption ? both(premises->assumption, slice_) : slice_;
+      pattern.proof = attempt_proof(*premises, claim);
+    }
     inquiry.spent += Clock::now() - start;
-    if (premises_ && pattern.proof.verdict == Proof::Verdict::proved) {
+    if (pattern.proof.is_faulty) result_.fault = pattern.proof.reason;
+    if (premises && pattern.proof.verdict == Proof::Verdict::proved) {
       pattern.proved = true;
-      pattern.assumption = premises_->assumption;
-      pattern.assuming = in_words(*premises_);
+      pattern.assumption = premises->assumption;
+      pattern.assuming = in_words(*premises);
       inquiry.best = std::move(pattern);
       return;
     }
@@ -235,6 +285,7 @@ class Guesser {
   bool terms_were_wrong_ = false;
   Seconds last_table_time_{};
   std::optional<Conjecture> premises_;
+  Expr slice_;
   Inquiry values_{false};
   Inquiry outcomes_{true};
   Guess result_;

@@ -23,6 +23,7 @@ struct Guess {
   std::size_t fitted = 0;            // rows that the search saw
   std::size_t tested = 0;            // the rest of the sweep
   std::size_t beyond = 0;            // and a margin past it
+  std::string fault{};               // why a verdict was withheld: the auditor objects, or a solver cannot be trusted
 };
 
 /// Chooses ranges for the numbers that are unbound and have no default or start. With `past_start`, a start is

@@ -39,10 +39,15 @@ double moves_at(const runtime::Term& part, const lang::RuleSet& rules) {
   return moves;
 }
 
-Reach reach_of_part(const runtime::Term& part) {
-  if (!Theorem::is_possible(*part.game)) return Reach::trivial;
+double positions_below(const runtime::Term& part) {
   double positions = 1;
   for (const Int field : part.state) positions *= std::abs(static_cast<double>(field)) + 1;
+  return positions;
+}
+
+Reach reach_of_part(const runtime::Term& part) {
+  if (!Theorem::is_possible(*part.game)) return Reach::trivial;
+  const double positions = positions_below(part);
   const double work = positions * moves_at(part, *part.game->type().symbolic);
   if (positions > hopeless_positions || work > hopeless_work) return Reach::hopeless;
   if (work > likely_work) return Reach::doubtful;
@@ -73,6 +78,12 @@ Reach reach_of(const Match& match) {
   return reach;
 }
 
+bool may_fit_a_table(const Match& match) {
+  return std::ranges::all_of(match.terms(), [](const runtime::Term& term) {
+    return positions_below(largest_part(term)) <= static_cast<double>(term.game->context().budget->limit());
+  });
+}
+
 std::optional<ProvedMatch> ProvedMatch::of(const Match& match, bool with_values, std::string& obstacle) {
   ProvedMatch proved(match);
   const bool is_sum = match.size() > 1;
@@ -85,6 +96,8 @@ std::optional<ProvedMatch> ProvedMatch::of(const Match& match, bool with_values,
       obstacle = "a sum needs Grundy values, and all that was proved is that " + theorem->text();
       return std::nullopt;
     }
+    obstacle = theorem->audit_at(*term.game, largest_part(term).state);
+    if (!obstacle.empty()) throw Error(obstacle, Error::Kind::limit);
     proved.theorems_.emplace_back(term.game.get(), std::move(*theorem));
   }
   std::optional<Assessment> found =

@@ -14,6 +14,8 @@ enum class Reach : std::uint8_t {
   hopeless
 };
 Reach reach_of(const runtime::Match& match);
+/// Whether the memory limit has a byte for each position below every part.
+bool may_fit_a_table(const runtime::Match& match);
 
 class ProvedMatch {
  public:

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/container_hash/hash.hpp>
-
 namespace grundy::conjecture {
 namespace {
 
@@ -37,6 +35,7 @@ Tabulation::Tabulation(GameType type, std::vector<std::string> bindings, Sweep::
     : type_(std::move(type)), bindings_(std::move(bindings)), over_(over), with_values_(with_values) {
   Sweep sweep(type_, bindings_, context, over_);
   plan(sweep);
+  plan_slice(sweep);
   const std::size_t most = capacity(*context.budget);
   while (read(sweep)) {
     if (swept_ > max_swept)
@@ -44,7 +43,7 @@ Tabulation::Tabulation(GameType type, std::vector<std::string> bindings, Sweep::
     if (rows_.size() > most) keep_nearest(most * 3 / 4);
   }
   if (swept_ < min_swept) throw Error(fmt::format("'guess' needs at least {} positions; widen the sweep", min_swept));
-  std::ranges::stable_sort(rows_, {}, &Row::distance);
+  keep_nearest(rows_.size());
 }
 
 void Tabulation::plan(const Sweep& sweep) {
@@ -54,13 +53,20 @@ void Tabulation::plan(const Sweep& sweep) {
   bool is_one_game = true;
   std::size_t free_names = 0;  // those that are swept, and are no parameters
   std::size_t swept_fields = 0;
+  std::vector<std::size_t> varying;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Binding& binding = all[i];
     const bool is_field = std::ranges::count(fields, binding.name, &runtime::Field::name) != 0;
     const bool is_parameter = sweep.is_parameter(binding.name);
     const bool varies = binding.sweeps() ||
-                        std::ranges::any_of(columns_, [&](std::size_t other) { return binding.mentions(all[other]); });
-    if (!varies || !binding.variable || binding.variable->depth != 0) {
+                        std::ranges::any_of(varying, [&](std::size_t other) { return binding.mentions(all[other]); });
+    if (varies) varying.push_back(i);
+    if (varies && (!binding.variable || binding.variable->depth != 0)) {
+      hides_names_ = hides_names_ || binding.sweeps();
+      is_one_game = false;
+      continue;
+    }
+    if (!varies) {
       if (is_field) continue;
       premises.fixed.push_back(binding);
       premises.fixed.back().shown = is_parameter || sweep.is_in_game_name(binding);
@@ -78,8 +84,23 @@ void Tabulation::plan(const Sweep& sweep) {
   }
   if (columns_.empty() || columns_.size() > max_names)
     throw Error(fmt::format("'guess' needs 1 to {} swept names, such as n=0..500", max_names));
-  can_grow_ = !fields.empty() && swept_fields == fields.size() && free_names == swept_fields;
+  can_grow_ = !hides_names_ && !fields.empty() && swept_fields == fields.size() && free_names == swept_fields;
   if (is_one_game) premises_ = std::move(premises);
+}
+
+void Tabulation::plan_slice(Sweep& sweep) {
+  lang::Scope scope = sweep.scope();
+  for (std::size_t i = 0; premises_ && i < sweep.state_fields().size(); ++i) {
+    const std::string& name = sweep.state_fields()[i].name;
+    const Expr field = scope.find(name) ? scope.find(name) : scope.declare(name);
+    const auto binding = std::ranges::find(sweep.bindings(), name, &Binding::name);
+    Expr value = type_.scripted ? type_.symbolic->start[i] : nullptr;
+    if (binding != sweep.bindings().end())
+      value = binding->sweeps() || !binding->variable ? nullptr : binding->items.at(0);
+    if (!value || value->depth != 0) continue;
+    const Expr is_kept = lang::make(Op::equal, {field, sweep::adopt(value, scope)});
+    slice_ = slice_ ? both(slice_, is_kept) : is_kept;
+  }
 }
 
 bool Tabulation::read(Sweep& sweep) {
@@ -96,11 +117,18 @@ bool Tabulation::read(Sweep& sweep) {
     ++swept_;
     return true;
   }
-  if (!seen_.insert(boost::hash_value(row.point)).second) return true;
+  const auto twin = seen_.find(row.point);
+  if (twin != seen_.end() && !hides_names_) return true;
   const Assessment found = sweep.game()->assess(sweep.state(), with_values_);
   if (found.outcome == Result::unknown) return true;
   row.grundy = found.grundy;
   row.wins = found.outcome == Result::win;
+  if (twin != seen_.end()) {
+    values_differ_ = values_differ_ || row.grundy != rows_[twin->second].grundy;
+    outcomes_differ_ = outcomes_differ_ || row.wins != rows_[twin->second].wins;
+    return true;
+  }
+  seen_.emplace(row.point, rows_.size());
   rows_.push_back(std::move(row));
   ++swept_;
   return true;
@@ -108,10 +136,10 @@ bool Tabulation::read(Sweep& sweep) {
 
 void Tabulation::keep_nearest(std::size_t count) {
   std::ranges::stable_sort(rows_, {}, &Row::distance);
-  farthest_ = rows_[count].distance - 1;
+  if (count < rows_.size()) farthest_ = rows_[count].distance - 1;
   rows_.resize(count);
   seen_.clear();
-  for (const Row& row : rows_) seen_.insert(boost::hash_value(row.point));
+  for (const Row& row : rows_) seen_.emplace(row.point, seen_.size());
 }
 
 void Tabulation::add_margin(const Context& context, engines::Seconds time) {
@@ -136,6 +164,7 @@ void Tabulation::add_margin(const Context& context, engines::Seconds time) {
 Int Tabulation::side() const { return std::min(rows_[rows_.size() - beyond_ - 1].distance, INT64_MAX - 1) + 1; }
 
 std::optional<Observations> Tabulation::observations(bool of_wins) const {
+  if (of_wins ? outcomes_differ_ : values_differ_) return std::nullopt;
   Observations data = heading_;
   data.fitted = fitted();
   data.truth_valued = of_wins;

@@ -1,7 +1,7 @@
 // A sweep solved for `guess`, and what a proof about it may take for granted.
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "conjecture/fit/observations.hpp"
 #include "conjecture/prove/prove.hpp"
@@ -29,14 +29,16 @@ class Tabulation {
   /// Whether the swept names are all the fields and otherwise parameters, so that a box of fields extends the table.
   bool can_grow() const { return can_grow_; }
 
-  /// Empty if a row lacks that kind of result.
+  /// Empty if a row lacks that kind of result, or the swept numbers do not determine it.
   std::optional<Observations> observations(bool of_wins) const;
   /// Whether a claim holds at the rows that were not kept.
   bool holds_at_the_rest(const Expr& claim, const Context& context) const;
 
   /// The fixed parameters, and the lower ends of the swept ones. Empty if the game's name has a formula in a swept
-  /// name, so that there is no one game to prove things of.
+  /// name, or a list is swept, so that there is no one game to prove things of.
   const std::optional<Conjecture>& premises() const { return premises_; }
+  /// That the fields which are not swept have the values that the user or a `start` gave them. Null if all are swept.
+  const Expr& slice() const { return slice_; }
 
  private:
   struct Row {
@@ -47,6 +49,7 @@ class Tabulation {
   };
 
   void plan(const Sweep& sweep);
+  void plan_slice(Sweep& sweep);
   /// False at the end of the sweep.
   bool read(Sweep& sweep);
   void keep_nearest(std::size_t count);
@@ -59,9 +62,13 @@ class Tabulation {
   Observations heading_;              // without rows
   bool can_grow_ = false;
   std::optional<Conjecture> premises_;
+  Expr slice_;
   std::vector<Row> rows_;
-  boost::unordered_flat_set<std::size_t> seen_;  // hashes of the points; a clash only loses a row
-  Int farthest_ = INT64_MAX;                     // that is kept
+  boost::unordered_flat_map<Observations::Point, std::size_t> seen_;  // the row of each point
+  bool hides_names_ = false;    // a list or a text is swept, which no formula can use
+  bool values_differ_ = false;  // between two positions with the same point
+  bool outcomes_differ_ = false;
+  Int farthest_ = INT64_MAX;  // that is kept
   std::size_t swept_ = 0;
   std::size_t beyond_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "conjecture/prove/branch.hpp"
 #include "conjecture/smt/linear_form.hpp"
 #include "conjecture/smt/smt_solver.hpp"
+#include "conjecture/verdicts.hpp"
 
 namespace grundy::conjecture {
 namespace {
@@ -108,6 +109,8 @@ class Theorem::MoveSearch {
         if (!try_all(line) && !solve_for(line)) found_.complete = false;
       } catch (const lang::Fault&) {
         found_.complete = false;
+      } catch (const Untrusted& solver) {
+        throw Error(solver.message, Error::Kind::limit);
       }
     }
     std::ranges::stable_sort(found_.plays, {}, &runtime::Play::move);
@@ -252,6 +255,7 @@ std::optional<Theorem> Theorem::with_symbolic(Game& game, Int past, bool with_va
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;  // such as a domain without small positions
   }
+  require_agreement(found.fault);
   Theorem theorem(Statement(rules, fixed, lang::number(1), nullptr), symbolic, game.context());
   const auto adopt = [&](const Expr& formula) {
     Expr adopted = sweep::adopt(formula, theorem.statement_.rules.scope);
@@ -290,11 +294,23 @@ std::optional<Theorem> Theorem::with_symbolic(Game& game, Int past, bool with_va
   return theorem;
 }
 
+std::string Theorem::audit_at(Game& game, runtime::Words state) const {
+  constexpr Int reading = 8;  // steps
+  Reader reader(*this);
+  const auto value = [&](const Point& fields) { return reader.at(fields, gives_values()); };
+  return audit_theorem({.convention = context_->convention,
+                        .hypothesis = {.of_values = gives_values(), .table = value, .cost = reading},
+                        .suspects = {detail::owned(state)}},
+                       *definition_of(game), *context_->budget, audit::usual_steps / 4);
+}
+
 std::optional<Assessment> Theorem::assess(runtime::Words state) const {
   const Point fields(state.begin(), state.end());
   Reader reader(*this);
-  if (const std::optional<Int> value = reader.at(fields, true))
+  if (const std::optional<Int> value = reader.at(fields, true)) {
+    if (*value < 0) return std::nullopt;
     return Assessment{detail::loss_if(*value == 0), static_cast<Nimber>(*value)};
+  }
   const std::optional<Int> wins = reader.at(fields, false);
   return wins ? std::optional(Assessment{detail::loss_if(*wins == 0)}) : std::nullopt;
 }

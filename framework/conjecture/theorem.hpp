@@ -17,6 +17,8 @@ class Theorem {
   bool gives_values() const { return value_ || (automaton_ && automaton_->of_values); }
   const std::string& text() const { return text_; }
 
+  /// What the auditor objects to the values that it gives for this game, around the position and elsewhere, or nothing.
+  std::string audit_at(Game& game, runtime::Words state) const;
   /// Empty if a number outgrows 64 bits, or a recurrence is too deep.
   std::optional<Assessment> assess(runtime::Words state) const;
   /// Moves to options of that value; without `gives_values`, the target must be 0. Where the moves are too many to

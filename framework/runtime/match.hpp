@@ -47,6 +47,8 @@ class Match {
     virtual ~Shortcut() = default;
 
     virtual std::optional<Assessment> assess(const std::vector<Term>& terms, bool with_value) = 0;
+    /// By the theory that `assess` has found, if there is one, and with no further search.
+    virtual std::optional<Assessment> by_known_theory(const std::vector<Term>& /*terms*/) { return std::nullopt; }
     /// Of a sum that was assessed as a win.
     virtual std::optional<Winning> winning_plays(const std::vector<Term>& terms) = 0;
   };
@@ -62,6 +64,10 @@ class Match {
   bool uses_theorem() const { return uses_theorem_; }
 
   Assessment assess(bool with_value);
+  /// Of any sum of the terms' followers. Empty unless the match was assessed by misère theory.
+  std::optional<Assessment> by_misere_theory(const std::vector<Term>& terms) {
+    return shortcut_ ? shortcut_->by_known_theory(terms) : std::nullopt;
+  }
   Winning winning_plays();
   std::vector<Play> plays();
   /// Quick however many moves a heap has.

@@ -20,6 +20,16 @@ class Structure(Case):
                 included = re.findall(r'#include ["<](\w+)/', path.read_text())
                 self.assertLessEqual({name for name in included if name in MAY_INCLUDE or name == "games"}, below | {layer}, path)
 
+    def test_the_auditor_shares_nothing_with_the_methods(self):
+        allowed = ("conjecture/audit/", "lang/tree/", "lang/syntax/", "lang/eval/evaluator.hpp")
+        for path in sources("conjecture/audit"):
+            text = path.read_text()
+            for header in re.findall(r'#include "(.*)"', text):
+                self.assertTrue(header.startswith(allowed), f"{path} includes {header}")
+            self.assertLessEqual(set(re.findall(r"<grundy/(.*)>", text)), {"detail/rules.hpp", "detail/factor.hpp"}, path)
+            # It builds and rewrites no formula, and asks a table only for the moves as they are written.
+            self.assertNotRegex(text, r"\b(make|substitute|rewrite|negation|both|either|bounds_of|reduce|options)\(", path)
+
     def test_every_folder_is_a_layer_of_few_files(self):
         self.assertLessEqual({path.relative_to(FRAMEWORK).parts[0] for path in sources("")}, {*MAY_INCLUDE, "cmake"})
         for folder in {path.parent for path in sources("")}:

@@ -56,11 +56,13 @@ class Derivation {
     for (const Expr& side : sides) fault |= translator_.undefined(*side);
     conditions_ = game_conditions(*statement_, translator_, context_->misere());
     conditions_.insert(conditions_.begin(), {"the claim is defined", translator_.truth(*statement_->domain) & fault});
+    proof_.hypothesis = statement_->hypothesis();
   }
 
   void assume(const Automaton& automaton) {
     translator_.answer_by(automaton.dfa);
     conditions_ = game_conditions(*statement_, translator_, context_->misere());
+    proof_.hypothesis = automaton.hypothesis();
     proof_.argument.push_back(fmt::format("The hypothesis, learnt from a table: {}.", automaton.description()));
     proof_.attachments.push_back({"automaton.dot", to_dot(automaton.dfa, automaton.description())});
   }
@@ -177,6 +179,7 @@ class Derivation {
             translator.emplace(*statement_, numeration, *context_->budget).truth(*stalls(*statement_, ranks));
       })[0];
       if (!translator || put(*translator, {ends}).failed) continue;
+      proof_.hypothesis.ranks = ranks;
       if (simplest != translator_.arithmetic().numeration()) prove_adder(simplest);
       proof_.argument.push_back(fmt::format(
           "Play terminates: the fields are bounded below, and every move lowers {}. So assume the hypothesis of all "
@@ -190,6 +193,7 @@ class Derivation {
     Argument argument(*statement_, solver, *context_);
     show_termination(argument);
     const Proof ends = argument.conclude(Proof::Method::linear);
+    proof_.hypothesis.ranks = ends.hypothesis.ranks;
     proof_.argument.insert(proof_.argument.end(), ends.argument.begin(), ends.argument.end());
     proof_.obligations.insert(proof_.obligations.end(), ends.obligations.begin(), ends.obligations.end());
   }
@@ -206,6 +210,7 @@ class Derivation {
 /// Learns, refutes and learns again from a larger table. `proved` gets the derivation of the automaton that holds.
 std::optional<Automaton> search(const Statement& statement, bool of_values, const std::vector<Numeration>& usable,
                                 const Context& context, engines::Seconds effort,
+                                const std::function<bool(const Automaton&)>& fits,
                                 const std::function<void(Derivation&)>& proved) {
   const engines::Deadline deadline(context, effort);
   const std::vector<Unknown> unknowns = unknowns_of(statement);
@@ -218,8 +223,8 @@ std::optional<Automaton> search(const Statement& statement, bool of_values, cons
       Automaton automaton{candidate->dfa, candidate->numeration, unknowns, of_values, statement.assumption};
       const auto is_observed = [&](const std::string& why) {
         automaton.proof.reason = why;
-        if (candidate->confirmed) found = automaton;
-        return candidate->confirmed;
+        if (candidate->confirmed && learner.is_exact(*candidate) && fits(automaton)) found = automaton;
+        return found.has_value();
       };
       auto known = std::ranges::find(tried, automaton.dfa, [](const auto& entry) -> const Dfa& { return entry.first; });
       if (known != tried.end()) {
@@ -260,7 +265,8 @@ Proof prove_by_learning(const Statement& statement, const Context& context, engi
     trial.corollary(statement.claim);
   });
   std::optional<Proof> proof;
-  search(statement, of_values, usable, context, effort, [&](Derivation& derivation) {
+  const auto anything = [](const Automaton& /*automaton*/) { return true; };
+  search(statement, of_values, usable, context, effort, anything, [&](Derivation& derivation) {
     derivation.deduce(statement.claim);
     proof = derivation.conclude();
   });
@@ -286,31 +292,47 @@ std::string Automaton::description() const {
 std::optional<Int> Automaton::at(const Point& point) const {
   const std::vector<Int> weights = numeration.weights();
   std::vector<std::size_t> letters(weights.size());
+  std::size_t length = 0;  // of the longest number
   for (std::size_t i = 0; i < unknowns.size(); ++i) {
     const Int number = lang::apply(lang::Op::subtract, point[i], unknowns[i].offset).value_or(-1);
     if (number < 0) return std::nullopt;
     const std::vector<int> digits = automata::digits_of(number, weights);
+    length = std::max(length, digits.size());
     for (std::size_t place = 0; place < digits.size(); ++place)
       letters[place] |= static_cast<std::size_t>(digits[place]) << (i * dfa.width);
   }
+  if (!of_values) {
+    std::size_t state = 0;
+    for (const std::size_t letter : std::span(letters).first(length)) state = dfa.next(state, letter);
+    return dfa.accepting[state] ? 0 : 1;
+  }
   using Key = std::pair<std::size_t, int>;  // a state, and the last digit of g
   std::map<Key, std::vector<int>> reached{{{0, 0}, {}}};
-  for (const std::size_t letter : letters) {
+  for (std::size_t place = 0;; ++place) {
+    for (const auto& [key, digits] : reached) {
+      if (place >= length && dfa.accepting[key.first]) return automata::number_of(digits, weights);
+    }
+    if (place == letters.size()) return std::nullopt;
     std::map<Key, std::vector<int>> further;
     for (const auto& [key, digits] : reached) {
-      for (int digit = 0; digit <= (of_values ? numeration.top_digit() : 0); ++digit) {
+      for (int digit = 0; digit <= numeration.top_digit(); ++digit) {
         if (numeration.b != 0 && digit == numeration.a && key.second >= numeration.b) continue;  // not greedy
-        const std::size_t whole = letter | static_cast<std::size_t>(digit) << (unknowns.size() * dfa.width);
+        const std::size_t whole = letters[place] | static_cast<std::size_t>(digit) << (unknowns.size() * dfa.width);
         const auto [entry, is_new] = further.try_emplace({dfa.next(key.first, whole), digit}, digits);
         if (is_new) entry->second.push_back(digit);
       }
     }
     reached = std::move(further);
   }
-  for (const auto& [key, digits] : reached) {
-    if (dfa.accepting[key.first]) return automata::number_of(digits, weights);
-  }
-  return of_values ? std::nullopt : std::optional<Int>(1);
+}
+
+audit::Hypothesis Automaton::hypothesis() const {
+  constexpr Int modest = Int{1} << 31;  // no value of such a position that a proof could give is past 64 bits
+  const auto value = [automaton = Automaton{dfa, numeration, unknowns, of_values}](const Point& point) {
+    const std::optional<Int> found = automaton.at(point);
+    return !found && std::ranges::max(point) < modest ? -1 : found;
+  };
+  return {.of_values = of_values, .table = value, .cost = of_values ? 200 : 12};
 }
 
 Proof prove_by_automata(const Statement& statement, const Context& context, engines::Seconds effort) {
@@ -343,10 +365,10 @@ Proof prove_by_automata(const Statement& statement, const Context& context, engi
 }
 
 std::optional<Automaton> find_automaton(const Statement& statement, bool of_values, const Context& context,
-                                        engines::Seconds effort) {
+                                        engines::Seconds effort, const std::function<bool(const Automaton&)>& fits) {
   try {
     const std::vector<automata::Numeration> all(automata::numerations().begin(), automata::numerations().end());
-    return automata::search(statement, of_values, all, context, effort, [](automata::Derivation& /*proved*/) {});
+    return automata::search(statement, of_values, all, context, effort, fits, [](automata::Derivation& /*proved*/) {});
   } catch (const Unsupported&) {
     return std::nullopt;
   }

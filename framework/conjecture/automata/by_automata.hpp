@@ -22,6 +22,8 @@ struct Automaton {
   std::string description() const;
   /// At a position of the domain: g, or else 1 for a win and 0 for a loss. Empty past 64 bits.
   std::optional<Int> at(const Point& point) const;
+  /// For the auditor. A position for which it accepts no value gets -1.
+  audit::Hypothesis hypothesis() const;
 };
 
 /// Translates the claim. If it says too little to carry its own induction, an automaton is learnt for up to `effort`,
@@ -29,9 +31,10 @@ struct Automaton {
 Proof prove_by_automata(const Statement& statement, const Context& context, engines::Seconds effort);
 
 /// An automaton for the outcomes or the values in the statement's domain: a proved one, or else one that a table
-/// several times larger than its own bore out and that MONA did not refute. The claim plays no part.
+/// several times larger than its own bore out, that MONA did not refute, and that `fits` what the caller knows. The
+/// claim plays no part.
 std::optional<Automaton> find_automaton(const Statement& statement, bool of_values, const Context& context,
-                                        engines::Seconds effort);
+                                        engines::Seconds effort, const std::function<bool(const Automaton&)>& fits);
 
 /// Values of the `variables` that make `wanted` true at the point, or nothing if there are none. The `automaton`,
 /// unless it is null, answers its questions. Throws `Unsupported` if MONA cannot tell.

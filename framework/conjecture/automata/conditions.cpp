@@ -47,9 +47,11 @@ Failures value_failures(const Statement& statement, const Expr& can_move, bool m
       some_move(statement, [&](const MoveLine& line) { return make(Op::equal, {value_after(line), v}); });
   const Expr missed =
       for_some_value(v, make(Op::range, {number(0), g}), both(make(Op::not_equal, {v, g}), negation(reached)));
+  // Here each g stands for "some value that is claimed", of which there may be none or several. So `negation` and
+  // other simplifiers must keep out: "not g >= 0" is not "g < 0". These two conditions make g an ordinary number.
   Failures failures{
-      {"the claimed value is a natural number", negation(make(Op::greater_equal, {g, number(0)}))},
-      {"only one value is claimed", make(Op::less, {g, g})},  // each g stands for any value that is claimed
+      {"the claimed value is a natural number", make(Op::logical_not, {make(Op::greater_equal, {g, number(0)})})},
+      {"only one value is claimed", make(Op::less, {g, g})},
       {"no move keeps the claimed value", for_some_value(v, make(Op::list, {g}), reached)},
       {"every value below the claimed one is reached by a move", both(misere ? can_move : number(1), missed)}};
   if (misere) {

@@ -6,6 +6,7 @@
 #include "conjecture/automata/learner.hpp"
 
 #include <chrono>
+#include <grundy/detail/factor.hpp>
 #include <numeric>
 #include <utility>
 
@@ -117,6 +118,7 @@ std::optional<Dfa> learn(const Table& table, const Numeration& numeration, std::
     if (std::ranges::max(table.row(i)) < weights[digits])
       words[count++] = word_of(table.row(i), dfa, weights).value_or(0);
   }
+  if (count == 0) return std::nullopt;  // the domain starts further out
   const std::span all(words.data(), count);
   std::ranges::sort(all);
   if (!merge_prefixes(dfa, {all, digits}, budget) || count_accepted(dfa, digits) != all.size() ||
@@ -128,7 +130,64 @@ std::optional<Dfa> learn(const Table& table, const Numeration& numeration, std::
   return dfa;
 }
 
+/// Counts the tuples that an automaton accepts whose first `bounded` numbers are below a side, up to some limit.
+class BoxCount {
+ public:
+  BoxCount(const Dfa& dfa, const Numeration& numeration, std::size_t bounded, Int side, const detail::Budget& budget)
+      : dfa_(&dfa),
+        weights_(numeration.weights()),
+        bounded_(bounded),
+        side_(side),
+        budget_(&budget),
+        numbers_(dfa.numbers) {
+    length_ = std::min(word_bits / dfa.tracks(), weights_.size() - 1);
+    for (std::size_t state = 0; state < dfa.states(); ++state) is_dead_.push_back(dfa.is_dead(state));
+  }
+
+  std::size_t up_to(std::size_t most) {
+    most_ = most;
+    extend(0, 0, 0);
+    return count_;
+  }
+
+ private:
+  void extend(std::size_t place, std::size_t state, Word word) {
+    budget_->poll();
+    if (place == length_) {
+      count_ += dfa_->accepting[state] && word_of(numbers_, *dfa_, weights_) == word ? 1 : 0;  // if it is greedy
+      return;
+    }
+    const Point before = numbers_;
+    const std::size_t letters = weights_[place] < side_ || bounded_ < before.size() ? dfa_->letters() : 1;
+    for (std::size_t letter = 0; letter < letters && count_ < most_; ++letter) {
+      bool is_inside = !is_dead_[dfa_->next(state, letter)];
+      for (std::size_t i = 0; is_inside && i < before.size(); ++i) {
+        const detail::Int128 number = before[i] + detail::Int128{weights_[place]} * dfa_->digit(letter, i);
+        is_inside = number < (i < bounded_ ? side_ : INT64_MAX);
+        numbers_[i] = static_cast<Int>(number);
+      }
+      if (is_inside) extend(place + 1, dfa_->next(state, letter), word | Word{letter} << (place * dfa_->tracks()));
+    }
+  }
+
+  const Dfa* dfa_;
+  std::vector<Int> weights_;
+  std::size_t bounded_;
+  Int side_;
+  const detail::Budget* budget_;
+  Point numbers_;
+  std::vector<bool> is_dead_;
+  std::size_t length_ = 0;
+  std::size_t most_ = 0;
+  std::size_t count_ = 0;
+};
+
 }  // namespace
+
+bool Learner::is_exact(const Candidate& candidate) const {
+  BoxCount accepted(candidate.dfa, candidate.numeration, table_.unknowns(), table_.side(), *budget_);
+  return fits(candidate.dfa, table_, candidate.numeration) && accepted.up_to(table_.rows() + 1) == table_.rows();
+}
 
 Learner::Learner(const Statement& statement, bool of_values, const std::vector<Numeration>& numerations,
                  const Context& context)

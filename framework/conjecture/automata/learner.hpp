@@ -23,6 +23,9 @@ class Learner {
   /// The next automaton that fits all of the table so far. While the table grows quickly, only confirmed ones are
   /// given, since that is far cheaper than a refutation. Empty once the table may grow no more.
   std::optional<Candidate> next();
+  /// Whether, within the table's box, it accepts the rows and nothing else. `next` asks that only of the numbers with
+  /// fewer digits than the box's side.
+  bool is_exact(const Candidate& candidate) const;
 
  private:
   struct Progress {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "conjecture/smt/linear_form.hpp"
+#include "conjecture/verdicts.hpp"
 #include "platform/process.hpp"
 
 namespace grundy::conjecture::automata {
@@ -69,6 +70,7 @@ Decision decide(const Translator& translator, const std::vector<Condition>& cond
                                    unknown.offset == 0 ? "" : fmt::format(" - ({})", unknown.offset));
     valid &= arithmetic.is_valid(variable);
   }
+  const std::string twin = decision.script + valid.text() + ";\n";
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     decision.script += fmt::format("# It is not so that {}:\n{} => {};\n", conditions[i].name, flags[i],
                                    (valid & conditions[i].failure).text());
@@ -76,6 +78,12 @@ Decision decide(const Translator& translator, const std::vector<Condition>& cond
   decision.script += fmt::format("{};\n", fmt::join(flags, " | "));
 
   auto values = run_mona(decision.script, budget);
+  if (!values && !run_mona(twin, budget)) {
+    throw Untrusted{fmt::format(
+        "{} finds no solution to a problem that has one, so nothing that it says is a proof; install MONA again, or "
+        "name another in GRUNDY_MONA",
+        mona_program())};
+  }
   if (!values) return decision;
   const auto raised = std::ranges::find_if(flags, [&](const std::string& flag) { return (*values)[flag] == "true"; });
   if (raised == flags.end()) throw Undecided{"MONA's answer could not be read"};

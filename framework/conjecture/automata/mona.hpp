@@ -26,6 +26,8 @@ struct Undecided {
 /// Throws `Unsupported`, which says what to install, unless there is a MONA. GRUNDY_MONA may name it.
 void require_mona();
 
+/// If no condition fails, MONA also gets a twin of the script without them. Throws `Untrusted` if it finds no solution
+/// to that either.
 Decision decide(const Translator& translator, const std::vector<Condition>& conditions, const detail::Budget& budget);
 
 /// The automaton, over the free variables, of a formula. The numeration has only the digits 0 and 1.

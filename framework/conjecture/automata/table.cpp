@@ -14,8 +14,18 @@ GameType game_of(const Statement& statement, detail::Budget& budget) {
   lang::RuleSet rules = statement.rules;
   rules.symmetric.clear();
   rules.canonical.clear();
+  std::vector<Expr> formulas{rules.bounds, rules.where};
+  for (const lang::MoveLine& line : rules.moves) {
+    formulas.push_back(line.legal);
+    formulas.insert(formulas.end(), line.variables.begin(), line.variables.end());
+    for (const std::vector<Expr>& part : line.parts) formulas.insert(formulas.end(), part.begin(), part.end());
+  }
   std::erase_if(rules.parameters, [&](const lang::RuleSet::Parameter& parameter) {
-    return std::ranges::count(statement.variables, parameter.variable->name, &lang::Node::name) == 0;
+    const lang::Node& name = *parameter.variable;
+    if (std::ranges::count(statement.variables, name.name, &lang::Node::name) != 0) return false;
+    if (std::ranges::any_of(formulas, [&](const Expr& formula) { return lang::mentions(*formula, name.slot()); }))
+      throw Unsupported{fmt::format("the list '{}', which is too long to write out", name.name)};
+    return true;
   });
   return runtime::scripted_game("the game", std::move(rules), budget);
 }

@@ -18,6 +18,7 @@ class Table {
   /// To a few times the volume. False if that would be too large.
   bool grow(Int least_side);
 
+  std::size_t unknowns() const { return unknowns_.size(); }
   std::size_t columns() const { return unknowns_.size() + (of_values_ ? 1 : 0); }
   std::size_t rows() const { return used_ / columns(); }
   std::span<const Int> row(std::size_t index) const { return {cells_.data() + index * columns(), columns()}; }

@@ -27,6 +27,8 @@ class Argument {
   const Context& context() const { return *context_; }
 
   void say(std::string step) { proof_.argument.push_back(std::move(step)); }
+  /// For the auditor.
+  audit::Hypothesis& hypothesis() { return proof_.hypothesis; }
   /// For one that another program has discharged.
   void keep(Proof::Obligation obligation) { proof_.obligations.push_back(std::move(obligation)); }
   void attach(Proof::Attachment attachment) { proof_.attachments.push_back(std::move(attachment)); }

@@ -43,6 +43,9 @@ class InductionStep {
     } else {
       show_outcomes(sides[0], sides[1]);
     }
+    audit::Hypothesis shown = statement_->hypothesis();
+    shown.ranks = argument_->hypothesis().ranks;
+    argument_->hypothesis() = std::move(shown);
   }
 
  private:

@@ -10,6 +10,7 @@
 #include "conjecture/prove/periodic_claim.hpp"
 #include "conjecture/prove/trials.hpp"
 #include "conjecture/smt/linear_form.hpp"
+#include "conjecture/verdicts.hpp"
 #include "runtime/game_type.hpp"
 
 namespace grundy::conjecture {
@@ -34,10 +35,10 @@ struct Subject {
     probe.sweep.next_game();
     for (const Binding& binding : probe.sweep.bindings()) {
       if (std::ranges::count(unknowns.names, binding.name) == 0) {
-        if (binding.variable && binding.variable->depth == 0)
-          fixed[binding.name] = lang::number(probe.sweep.evaluator().number(*binding.variable));
-        if (binding.variable && binding.variable->depth == 1)
-          fixed[binding.name] = written_list(probe.sweep.evaluator(), binding.variable);
+        if (!binding.variable) continue;
+        const lang::Value& value = constants[binding.name] = probe.sweep.evaluator().value(*binding.variable);
+        Int room = longest_list;
+        fixed[binding.name] = written(value, binding.variable->depth, room);
       } else if (probe.sweep.is_in_game_name(binding)) {
         no_rules = type.full_name() + " is another game at each position, and a proof is about one game";
         return;
@@ -47,24 +48,33 @@ struct Subject {
     if (type.symbolic && type.symbolic->scores()) no_rules = "the prover does not read scores";
     if (type.symbolic && !type.symbolic->scores()) rules = *type.symbolic;
     if (unknowns.symbolic != 0) return;
-    Game& game = *probe.sweep.game();
-    if (!type.symbolic) rules = heap_twin(game);
-    has_period_theorem = analysis::period_theorem(game).has_value();
+    game = probe.sweep.game();
+    if (!type.symbolic) rules = heap_twin(*game);
+    has_period_theorem = analysis::period_theorem(*game).has_value();
+  }
+
+  /// There is one if there are `rules` or a period theorem.
+  std::unique_ptr<audit::Definition> definition(const GameType& type, const Context& context) const {
+    if (!game) return audit::define(type.symbolic, constants, *context.budget);
+    std::unique_ptr<audit::Definition> defined = definition_of(*game);
+    defined->constants.insert(constants.begin(), constants.end());
+    return defined;
   }
 
   /// A long one stays a name, which the prover then refuses.
-  static Expr written_list(lang::Evaluator& evaluator, const Expr& list) {
-    constexpr Int longest = 256;
-    const Int size = evaluator.number(*lang::make(lang::Op::len, {list}));
-    if (size > longest) return nullptr;
-    std::vector<Int> items;
-    items.reserve(static_cast<std::size_t>(size));
-    for (Int i = 0; i < size; ++i)
-      items.push_back(evaluator.number(*lang::make(lang::Op::index, {list, lang::number(i)})));
-    return lang::list_of(items);
+  static Expr written(const lang::Value& value, int depth, Int& room) {
+    if (!value.list) return lang::number(value.number);
+    std::vector<Expr> items;
+    for (room -= value.list->size(); room >= 0 && std::ssize(items) < value.list->size();)
+      items.push_back(written(value.list->at(std::ssize(items)), depth - 1, room));
+    return room < 0 ? nullptr : lang::make({.op = lang::Op::list, .args = std::move(items), .depth = depth});
   }
 
+  static constexpr Int longest_list = 256;
+
   std::map<std::string, Expr> fixed;
+  audit::Constants constants;  // the same as values
+  std::shared_ptr<Game> game;  // unless some parameter is symbolic
   std::optional<lang::RuleSet> rules;
   std::string no_rules;  // why there are none
   bool has_period_theorem = false;
@@ -84,9 +94,13 @@ class Prover {
       if (is_open() && subject.rules) use_rules(*subject.rules, subject.fixed);
       search_further();
       if (!subject.rules) explain(subject.no_rules + "; test the claim with 'verify'");
+      if (std::string objection = audit_verdict(subject); !objection.empty())
+        return {.reason = std::move(objection), .is_faulty = true};
+    } catch (const Untrusted& solver) {
+      return {.reason = solver.message, .is_faulty = true};
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::limit) throw;
-      proof_ = {.reason = fmt::format("{}; it was {}", error.what(), context_.budget->status())};
+      return {.reason = fmt::format("{}; it was {}", error.what(), context_.budget->status())};
     }
     if (trials_.refuted()) return {.verdict = Verdict::refuted, .counterexample = trials_.counterexample()};
     if (is_open() && !trials_.fault().empty())
@@ -95,6 +109,21 @@ class Prover {
   }
 
  private:
+  std::string audit_verdict(const Subject& subject) {
+    if (is_open()) return "";
+    context_.budget->report("checking the verdict");
+    if (trials_.refuted()) {
+      Point point;
+      for (const auto& [name, value] : trials_.counterexample()) point.push_back(value);
+      Probe probe(trials_.type(), trials_.between(point, point), request_, context_);
+      return audit_sweep(probe.sweep, {probe.assumed_claim()}, false);
+    }
+    const std::vector<Point>& examples = trials_.examples();
+    return audit_theorem(
+        {context_.convention, request_.claim, request_.assumption, proof_.hypothesis, {examples.at(0)}},
+        *subject.definition(trials_.type(), context_), *context_.budget);
+  }
+
   bool is_open() const { return proof_.verdict == Verdict::unknown && !trials_.refuted(); }
   /// The first reason stands, since it is that of the most direct method.
   void explain(std::string reason) {
@@ -121,13 +150,13 @@ class Prover {
     deadline.attempt([&] {
       Probe origin(trials_.type(), trials_.between({0}, {0}), request_, deadline.context());
       if (!origin.sweep.next()) return;
-      const Expr claim = origin.assume ? lang::make(lang::Op::implies, {origin.assume, origin.claim}) : origin.claim;
       Game& game = *origin.sweep.game();
       const analysis::PeriodReport found =
           analysis::find_period(game, analysis::default_last_heap(game), !origin.answers.wants_values());
-      if (!found.period || found.theorem.empty()) return;
-      const std::optional<Tail> tail = claim_tail(claim, origin.sweep.scope().find(trials_.unknowns().names[0]),
-                                                  *found.period, origin.sweep.evaluator());
+      if (!found.period || !found.proved()) return;
+      const std::optional<Tail> tail =
+          claim_tail(origin.assumed_claim(), origin.sweep.scope().find(trials_.unknowns().names[0]), *found.period,
+                     origin.sweep.evaluator());
       if (tail) check_tail(found, *tail, origin.answers.wants_values(), deadline.context());
     });
   }
@@ -139,6 +168,7 @@ class Prover {
     const kernels::Period period = found.period.value_or(kernels::Period{});
     proof_.verdict = Verdict::proved;
     proof_.method = Proof::Method::period;
+    proof_.hypothesis = hypothesis_of(found);
     proof_.argument = {
         fmt::format(
             "The {} have period {} from heap {}, by {}: they repeat after {} heaps for all heaps from {} to {}.",
@@ -342,6 +372,13 @@ std::optional<Statement> statement_of(const GameType& type, const Conjecture& co
   if (!subject.rules) return std::nullopt;
   return Statement(*subject.rules, subject.fixed, conjecture.claim ? conjecture.claim : lang::number(1),
                    conjecture.assumption);
+}
+
+std::string audit_hypothesis(const GameType& type, const Conjecture& conjecture, const audit::Hypothesis& hypothesis,
+                             bool is_proved, const Context& context) {
+  const Subject subject(Trials(type, conjecture, context), conjecture, context);
+  return audit_theorem({context.convention, nullptr, conjecture.assumption, hypothesis, {}, is_proved},
+                       *subject.definition(type, context), *context.budget);
 }
 
 }  // namespace grundy::conjecture

@@ -1,6 +1,7 @@
 // Proves or refutes a claim for all positions: by a table, by a period, or by induction.
 #pragma once
 
+#include "conjecture/audit/audit.hpp"
 #include "conjecture/prove/statement.hpp"
 #include "engines/deadline.hpp"
 
@@ -52,8 +53,10 @@ struct Proof {
   std::vector<std::string> argument{};  // the steps of a proof
   std::vector<Obligation> obligations{};
   std::vector<Attachment> attachments{};
-  std::string reason{};          // why it is unknown
-  NamedValues counterexample{};  // where the solver has refuted the claim
+  audit::Hypothesis hypothesis{};  // that the proof shows, and derives the claim from
+  std::string reason{};            // why it is unknown
+  bool is_faulty = false;          // the reason is an objection of the auditor's, or a solver that cannot be trusted
+  NamedValues counterexample{};    // where the solver has refuted the claim
   /// Where an exact condition of the claim fails. The claim is then false there or at an option, but no such position
   /// could be solved.
   NamedValues suspect{};
@@ -66,6 +69,10 @@ Proof prove(const GameType& type, const Conjecture& conjecture, const Context& c
 
 /// Empty if the game has no rules that the prover can read.
 std::optional<Statement> statement_of(const GameType& type, const Conjecture& conjecture, const Context& context);
+
+/// What the auditor objects to a hypothesis for the conjecture's game and assumption, or nothing.
+std::string audit_hypothesis(const GameType& type, const Conjecture& conjecture, const audit::Hypothesis& hypothesis,
+                             bool is_proved, const Context& context);
 
 /// The game as `prove` solves it: a rules file's `symmetric` and `canonical` are left out, since nothing has checked
 /// them.

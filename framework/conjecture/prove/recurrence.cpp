@@ -21,7 +21,7 @@ constexpr std::size_t max_nearby = 120;  // positions
 Expr only_if(const Expr& condition, const Expr& consequence) { return either(negation(condition), consequence); }
 
 /// That `result` is the mex of its values at the options, or for outcomes that it is 1 if one of those is 0.
-Expr definition_of(const Expr& result, bool of_values, const std::vector<Branch>& moves, const lang::RuleSet& rules,
+Expr mex_condition(const Expr& result, bool of_values, const std::vector<Branch>& moves, const lang::RuleSet& rules,
                    bool misere) {
   const auto is_reached = [&](const Expr& value) {
     Expr found = number(0);
@@ -46,6 +46,18 @@ void collect_positions(const lang::Node& formula, std::set<std::string>& seen, s
     positions.push_back(formula.args);
 }
 
+/// F, if the claim is g == F, or F != 0 if it is win <=> F, and F asks only about other positions. Otherwise null.
+Expr recursive_formula(const Expr& claim, bool of_values) {
+  const auto asks_here = [](const lang::Node& node) { return node.op == Op::ask && node.args.empty(); };
+  if (claim->op != (of_values ? Op::equal : Op::iff) || !asks_here(claim->arg(0)) ||
+      lang::contains(claim->arg(1), asks_here))
+    return nullptr;
+  const Question asked = question_of(claim->arg(0));
+  if (of_values) return asked == Question::g ? claim->args[1] : nullptr;
+  return asked > Question::lose ? nullptr
+                                : make(asked == Question::win ? Op::not_equal : Op::equal, {claim->args[1], number(0)});
+}
+
 }  // namespace
 
 void show_by_recurrence(Argument& argument, const Point& example) {
@@ -60,7 +72,7 @@ void show_by_recurrence(Argument& argument, const Point& example) {
   const Expr stated =
       statement.answered(statement.claim, of_values ? result : nullptr, make(Op::not_equal, {result, number(0)}));
   const Expr claim = both(defined(stated), stated);
-  const Expr definition = definition_of(result, of_values, moves, rules, argument.context().misere());
+  const Expr definition = mex_condition(result, of_values, moves, rules, argument.context().misere());
   const Expr is_lower = show_foundations(argument, example, {});
   std::vector<std::size_t> after(rules.fields.size());
   std::ranges::transform(statement.after, after.begin(), &lang::Node::slot);
@@ -79,6 +91,8 @@ void show_by_recurrence(Argument& argument, const Point& example) {
     failure.none.push_back({{}, both(is_real, negation(both(rules.at(definition, position), hypothesis)))});
   }
   argument.require("the claim follows from itself at positions of lower rank", failure);
+  argument.hypothesis().of_values = of_values;
+  argument.hypothesis().formula = recursive_formula(statement.claim, of_values);
   argument.say(
       std::string("The claim follows from itself at positions of lower rank, and from the definition of the ") +
       (of_values ? "value." : "outcome."));

@@ -136,6 +136,15 @@ std::vector<Expr> Statement::sides() const {
   return value ? std::vector{value} : std::vector{demands(Result::win), demands(Result::loss)};
 }
 
+audit::Hypothesis Statement::hypothesis() const {
+  const std::vector<Expr> demanded = sides();
+  if (demanded.size() == 1) return {.of_values = true, .formula = demanded[0]};
+  const Expr otherwise =
+      is_complete() ? lang::number(0)
+                    : lang::make(Op::choose, {demanded[1], lang::number(0), lang::number(audit::Hypothesis::unsaid)});
+  return {.formula = lang::make(Op::choose, {demanded[0], lang::number(1), otherwise})};
+}
+
 std::string Statement::show(const Point& point) const {
   std::string text;
   for (std::size_t i = 0; i < variables.size(); ++i)

@@ -1,6 +1,7 @@
 // A claim about a game with symbolic rules, as the formulas that an induction needs.
 #pragma once
 
+#include "conjecture/audit/audit.hpp"
 #include "conjecture/vocabulary.hpp"
 #include "lang/syntax/rule_set.hpp"
 
@@ -33,6 +34,8 @@ struct Statement {
   Expr demands(Result outcome) const;
   /// The claimed value alone, or else where a win and where a loss is demanded.
   std::vector<Expr> sides() const;
+  /// What an induction on the `sides` shows of each position.
+  audit::Hypothesis hypothesis() const;
   /// As bindings, such as "k=2 n=5". Values past the variables are left out.
   std::string show(const Point& point) const;
   /// The formula with its questions answered by these formulas in the fields, of which `value` may be null. A question

@@ -180,6 +180,7 @@ class RankSearch {
       terms.push_back(rank.term);
       floor = std::min(floor, rank.floor);
     }
+    argument_->hypothesis().ranks = terms;
     argument_->say(fmt::format(
         "Play terminates: every move lowers {}{}, from a value of at least {}. So assume the claim of all options.",
         to_string(terms.size() == 1 ? *terms[0] : *make({.op = Op::tuple, .args = terms})),

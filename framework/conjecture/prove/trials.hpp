@@ -21,6 +21,8 @@ struct Probe {
   Probe(const GameType& type, const std::vector<Binding>& bindings, const Conjecture& conjecture,
         const Context& context);
 
+  Expr assumed_claim() const { return assume ? lang::make(lang::Op::implies, {assume, claim}) : claim; }
+
   Sweep sweep;
   Answers answers;
   Expr assume;

@@ -6,6 +6,7 @@
 
 #include "conjecture/smt/lemmas.hpp"
 #include "conjecture/smt/linear_form.hpp"
+#include "conjecture/verdicts.hpp"
 #include "platform/process.hpp"
 
 namespace grundy::conjecture {
@@ -53,6 +54,23 @@ std::string SmtSolver::run(const std::string& script) const {
   return reply;
 }
 
+void SmtSolver::require_honesty(const Query& refuted) const {
+  constexpr engines::Seconds ample{60};
+  if (*is_trusted_) return;
+  SmtSolver patient = *this;
+  patient.limit_ = ample;
+  const lang::Expr& given = refuted.given;
+  const std::string reply =
+      patient.run(smt_script({lang::number(1), {given, lang::make(lang::Op::logical_not, {given})}}, {}));
+  if (reply != "sat\n") {
+    throw Untrusted{fmt::format(
+        "the SMT solver {} finds no solution to a problem that has one, so nothing that it says is a proof; install it "
+        "again, or name another in GRUNDY_SMT",
+        program_)};
+  }
+  *is_trusted_ = true;
+}
+
 SmtSolver::Answer SmtSolver::solve(Query query, const std::vector<lang::Expr>& variables) const {
   Answer answer;
   std::vector<lang::Expr> formulas;
@@ -64,6 +82,7 @@ SmtSolver::Answer SmtSolver::solve(Query query, const std::vector<lang::Expr>& v
       smt_script(query, answer.exact ? std::vector<lang::Expr>{} : lemma_instances(formulas, answer.lemmas));
   const std::string reply = run(answer.script);
   answer.unsatisfiable = reply == "unsat\n";  // a solver goes on after an error, so nothing else will do
+  if (answer.unsatisfiable) require_honesty(query);
   if (reply != "sat\n") {
     answer.said = fmt::format(
         "{} {}", program_,

@@ -29,14 +29,18 @@ class SmtSolver {
   engines::Seconds limit() const { return limit_; }
   bool is_installed() const;
   const std::string& program() const { return program_; }
+  /// Before the first `unsatisfiable`, the solver gets a twin of the query that has a solution. Throws `Untrusted`
+  /// if it finds none.
   Answer solve(Query query, const std::vector<lang::Expr>& variables) const;
 
  private:
   std::string run(const std::string& script) const;
+  void require_honesty(const Query& refuted) const;
 
   const engines::Context* context_;
   engines::Seconds limit_;
   std::string program_;
+  std::shared_ptr<bool> is_trusted_ = std::make_shared<bool>(false);  // shared with its hurried copies
 };
 
 }  // namespace grundy::conjecture

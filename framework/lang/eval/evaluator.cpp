@@ -9,6 +9,10 @@ namespace {
 
 [[noreturn]] void fault(const Node& node, std::string_view message) { throw Fault(located(node.place, message)); }
 
+[[noreturn]] void overflow(const Node& node, std::string_view what) {
+  throw Overflow(located(node.place, fmt::format("{} overflows 64 bits", what)));
+}
+
 [[noreturn]] void fault(const Node& node, const Unplaced& error) {
   if (error.kind() == Error::Kind::limit) throw Error(located(node.place, error.what()), error.kind());
   fault(node, error.what());
@@ -24,7 +28,7 @@ namespace {
     fault(node, fmt::format("{} needs a {} of at least {}", shown,
                             traits(op).is_infix() ? "right side" : "second argument", least));
   if (op == Op::valuation) fault(node, shown + " is undefined");
-  fault(node, shown + " overflows 64 bits");
+  overflow(node, shown);
 }
 
 [[noreturn]] void fault(const Node& node, Int a) {
@@ -33,8 +37,8 @@ namespace {
     fault(node, fmt::format("{} needs an argument of at least {}", shown, least));
   if (node.op == Op::ctz) fault(node, "ctz(0) is undefined");
   if (node.op == Op::primes || node.op == Op::primepi)
-    fault(node, fmt::format("{} is past the limit of {}", shown, max_sieved));
-  fault(node, shown + " overflows 64 bits");
+    throw Overflow(located(node.place, fmt::format("{} is past the limit of {}", shown, max_sieved)));
+  overflow(node, shown);
 }
 
 [[noreturn]] void fault_if_empty(const Node& node) {
@@ -246,7 +250,7 @@ View Evaluator::list_from_items(const Node& node) {
   switch (node.op) {
     case Op::range: {
       const detail::Int128 size = std::max<detail::Int128>(detail::Int128{b.number} - a.number + 1, 0);
-      if (size > INT64_MAX) fault(node, "the length of this range overflows 64 bits");
+      if (size > INT64_MAX) overflow(node, "the length of this range");
       return View::range(a.number, static_cast<Int>(size));
     }
     case Op::index: return a.list.list_at(checked_index(a.list, b.number));

@@ -13,6 +13,12 @@ class Fault : public Error {
   using Error::Error;
 };
 
+/// A fault that is ours and not the formula's: it has a value, which is too large to compute.
+class Overflow : public Fault {
+ public:
+  using Fault::Fault;
+};
+
 class Evaluator {
  public:
   /// Answers an `ask` node.

@@ -158,6 +158,7 @@ class Guess(Record):
     range: str
     fitted: int
     tested: int
+    fault: str | None
 
     def __bool__(self) -> bool:
         return any(self.get(pattern) for pattern in ("grundy", "win", "automaton"))

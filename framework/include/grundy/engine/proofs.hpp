@@ -38,6 +38,7 @@ struct GuessResult {
   std::size_t tested = 0;                ///< those that it did not
   std::size_t beyond = 0;                ///< those of them past the range
   std::optional<Automaton> automaton{};  ///< looked for where no formula is proved
+  std::string fault{};  ///< why a verdict was withheld: a second check disagrees, or a solver cannot be trusted
 };
 
 struct ProveRequest {
