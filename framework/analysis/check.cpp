@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engines/loopy_engine.hpp"
+#include "runtime/canonical_engine.hpp"
 
 namespace grundy::analysis {
 namespace {
@@ -40,7 +41,8 @@ std::unique_ptr<Game> claimed_game(const Game& game) {
 }
 
 /// A sentence for each kind of line that the solvers leave unused.
-std::string unused_lines(const runtime::GameType& type) {
+std::string unused_lines(const Game& game) {
+  const runtime::GameType& type = game.type();
   if (!type.as_claimed) return "";
   const lang::RuleSet& claimed = *type.as_claimed->symbolic;
   std::string text;
@@ -52,7 +54,9 @@ std::string unused_lines(const runtime::GameType& type) {
     text += fmt::format(" 'symmetric {}' is not used, since the rules read differently with those fields swapped.",
                         fmt::join(names, ", "));
   }
-  return claimed.canonical.empty() ? text : text + " The solvers do not use 'canonical'.";
+  if (claimed.canonical.empty()) return text;
+  return text + (runtime::needs_canonical(game) ? " A large job uses 'canonical' once it has passed a test."
+                                                : " The solvers do not use 'canonical'.");
 }
 
 class Inspector {
@@ -376,7 +380,7 @@ CheckReport check(Sweep& sweep) {
   try {
     while (sweep.next_game()) {
       Inspector inspector(*sweep.game());
-      if (report.plan.empty()) report.plan = sweep.game()->plan() + unused_lines(sweep.game()->type());
+      if (report.plan.empty()) report.plan = sweep.game()->plan() + unused_lines(*sweep.game());
       while (sweep.next_position()) {
         sweep.context().budget->report(
             fmt::format("{} positions checked, now at {}", report.checked, sweep.show_bindings()));

@@ -4,6 +4,7 @@
 
 #include "rules/planned_engine.hpp"
 #include "rules/scripted_game.hpp"
+#include "runtime/canonical_engine.hpp"
 #include "runtime/fields.hpp"
 
 namespace grundy::runtime {
@@ -83,6 +84,7 @@ detail::Engine& Game::engine() {
     };
   }
   choice_ = engines::choose_engine(rules_, name, context_, extras);
+  if (needs_canonical(*this)) choice_.engine = canonical_engine(*this, std::move(choice_.engine));
   return *choice_.engine;
 }
 

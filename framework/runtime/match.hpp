@@ -48,7 +48,7 @@ class Match {
 
     virtual std::optional<Assessment> assess(const std::vector<Term>& terms, bool with_value) = 0;
     /// By the theory that `assess` has found, if there is one, and with no further search.
-    virtual std::optional<Assessment> by_known_theory(const std::vector<Term>& /*terms*/) { return std::nullopt; }
+    virtual std::optional<Assessment> by_known_theory(const std::vector<Term>& terms) = 0;
     /// Of a sum that was assessed as a win.
     virtual std::optional<Winning> winning_plays(const std::vector<Term>& terms) = 0;
   };

@@ -1,4 +1,4 @@
-"""A `symmetric` or `canonical` line never changes an answer, and a symmetry that can be read off the rules is used."""
+"""A false `symmetric` or `canonical` line changes no answer, and a true one is used."""
 
 import random
 import re
@@ -93,6 +93,15 @@ class Symmetry(Case):
             dropped += not self.is_used(rules + "symmetric a, b", "a=0 b=0")
             self.assert_line_changes_nothing(rules, "symmetric a, b", "table a.game a=0..9 b=0..9 --format csv")
         self.assertGreater(dropped, 30)
+
+    def test_a_large_job_uses_a_true_canonical_line_and_no_false_one(self):
+        nim = "state h: list\nmove i in 0..len(h) - 1, x in 1..h[i] -> replace(h, i, h[i] - x)\n"
+        self.write("a.game", nim + "canonical sorted(h)")
+        self.assertEqual(self.json("solve a.game h=7,7,7,7,7,7,7,7,7,6 --memory 64M")["grundy"], 1)
+        self.write("a.game", nim + "canonical [min(x, 3) for x in h]")
+        self.assertEqual(self.json("solve a.game h=9,8,7,6,5")["grundy"], 9 ^ 8 ^ 7 ^ 6 ^ 5)
+        self.write("a.game", nim + "canonical h[:1] == [10] ? [] : sorted(h)")
+        self.fails("table a.game n=9..10 h=[n,8,7,6,5]", "'canonical'", "h=[10")
 
     def test_no_command_trusts_a_false_line(self):
         lopsided = PAIR + "move x in 1..a -> (a - x, b)\nmove x in 1..2 -> (a, b - x)\n"

@@ -1,8 +1,9 @@
 """Claims and patterns that once came out false, and solvers that cannot be trusted."""
 
+import json
 import sys
 
-from harness import Case
+from harness import ROOT, Case
 
 TAKE = "param k = 3\nstate n >= 0\nmove x in 1..k -> n - x\n"
 NIM = "state a >= 0, b >= 0\nmove x in 1..a -> (a - x, b)\nmove x in 1..b -> (a, b - x)\n"
@@ -21,6 +22,15 @@ class Hypotheses(Case):
             out, _ = process.communicate()
             self.assertIn(process.returncode, (1, 3), line)
             self.assertNotIn("fault in grundy", out)
+
+    def test_a_negative_value_never_answers(self):
+        self.write(
+            "gap.game",
+            "state a >= 0, b >= 0, c >= 0\nwhere b <= a or b > 1e6\n"
+            "move x in 1..a - b -> (a - x, b, c)\nmove x in 1..c -> (a, b, c - x)\n",
+        )
+        out, _ = self.start("solve gap.game a=1e12 b=2e12 c=7e11 --timeout 5 --format json").communicate()
+        self.assertIn(json.loads(out or "{}").get("grundy"), (None, 7 * 10**11))
 
     def test_a_game_s_own_theorem_is_checked(self):
         self.write(
@@ -53,12 +63,36 @@ class Patterns(Case):
         self.assertIsNone(found["fault"])
         self.assertNotEqual((found["automaton"] or {}).get("states"), 1)
 
+    def test_an_empty_table_fits_nothing(self):
+        self.write("far.game", "state n >= 100\nmove x in [1, 3], a in 100..n -> parts(a, n - x - a)\nmove -> n - 7\n")
+        found = json.loads(self.start("guess far.game --format json").communicate()[0])
+        self.assertIsNone(found["fault"])
+        self.assertNotEqual((found["automaton"] or {}).get("states"), 1)
+
     def test_a_slice_is_not_refuted_outside_itself(self):
         self.write("nim.game", NIM)
         self.write("started.game", NIM + "start a = 0\n")
         for line in ["guess nim.game a=0 b=0..40", "guess started.game b=0..40"]:
             found = self.json(line)["grundy"]
             self.assertEqual((found["formula"], found["status"], found["assuming"]), ("b", "proved", "a == 0"))
+
+
+class Plans(Case):
+    def test_a_def_inside_its_own_argument_keeps_its_variables(self):
+        self.write(
+            "twins.game",
+            "state n >= 0\ndef twins(L) = [p for p in L if p + 2 in L]\n"
+            "move x in twins([k for k in 1..200 if k % 2 == 1]) -> n - x\n",
+        )
+        self.assertEqual(self.json("solve twins.game n=1")["grundy"], 1)
+        self.assertEqual(self.json("period twins.game")["period"], 2)
+
+
+class Faults(Case):
+    def test_each_fault_to_inject_still_fits_the_source(self):
+        script = "import inject; print(sum(t.count('getenv(\"GRUNDY_FAULT') for t in inject.broken_sources().values()))"
+        found = self.tool(sys.executable, "-B", "-c", script, env={"PYTHONPATH": str(ROOT / "tests/faults")})
+        self.assertGreater(int(found), 20)
 
 
 class Solvers(Case):

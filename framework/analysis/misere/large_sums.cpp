@@ -113,6 +113,13 @@ class LargeSums final : public Match::Shortcut {
     return play(terms, true).value_or(*known);
   }
 
+  std::optional<Assessment> by_known_theory(const std::vector<Term>& terms) override {
+    if (!theory_) return std::nullopt;
+    SumTheory::Class total = 0;
+    for (const Term& term : terms) total = theory_->plus(total, theory_->of(*term.game, term.state));
+    return theory_->assess(total);
+  }
+
   std::optional<Match::Winning> winning_plays(const std::vector<Term>& terms) override {
     if (!theory_) return std::nullopt;
     std::vector<SumTheory::Class> others(terms.size());
@@ -156,9 +163,7 @@ class LargeSums final : public Match::Shortcut {
   /// Nim heaps tell values, but can make the quotient infinite. So it takes in as few as will do.
   std::optional<Assessment> by_theory(const std::vector<Term>& terms, bool with_value) {
     while (theory_) {
-      SumTheory::Class total = 0;
-      for (const Term& term : terms) total = theory_->plus(total, theory_->of(*term.game, term.state));
-      const Assessment found = theory_->assess(total);
+      const Assessment found = *by_known_theory(terms);
       if (!with_value) return Assessment{found.outcome};
       if (found.grundy || next_values_ == 0) return found;
       next_values_ = attempt([&] { return by_quotient(quick_effort, next_values_); }) ? 2 * next_values_ : 0;

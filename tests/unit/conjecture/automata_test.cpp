@@ -34,6 +34,8 @@ std::string automatic_term(Dice& dice, int depth, bool in_binary) {
   return "(" + fmt::format(fmt::runtime(dice.one_in(3) ? by_digits : anywhere), left, right) + ")";
 }
 
+bool fits(const conjecture::Automaton& /*found*/) { return true; }
+
 TEST_CASE("a translated formula has the evaluator's value, and its faults", "[long][automata]") {
   const Rig rig;
   const Statement statement = statement_of_rules("state a >= -20, b >= -3\nmove -> (a - 1, b)");
@@ -133,7 +135,7 @@ TEST_CASE("a learnt automaton is proved, and agrees with the solver", "[long][au
     CAPTURE(rules);
     Rig rig(convention);
     const auto found =
-        conjecture::find_automaton(statement_of_rules(rules), of_values, rig.context, engines::Seconds(120));
+        conjecture::find_automaton(statement_of_rules(rules), of_values, rig.context, engines::Seconds(120), fits);
     REQUIRE((found && found->proved()));
     if (!found) continue;
     CHECK(found->numeration.name() == numeration);
@@ -149,7 +151,7 @@ TEST_CASE("a learnt automaton is proved, and agrees with the solver", "[long][au
 TEST_CASE("an automaton that is wrong only far out is neither proved nor reported", "[long][automata]") {
   const Rig rig;
   const Statement statement = statement_of_rules("state n >= 0\nmove -> n - 1\nmove if n > 1e12 -> 0");
-  CHECK(!conjecture::find_automaton(statement, false, rig.context, engines::Seconds(1)));
+  CHECK(!conjecture::find_automaton(statement, false, rig.context, engines::Seconds(1), fits));
 }
 
 }  // namespace
