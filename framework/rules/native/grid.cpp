@@ -8,7 +8,8 @@ namespace grundy::rules::native {
 
 using plan::Linear;
 
-Grid::Grid(const plan::Layout& layout, Cell cell) : layout_(&layout), cell_(cell), top_(unit_, layout.ranges) {
+Grid::Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> limits)
+    : layout_(&layout), cell_(cell), top_(unit_, layout.ranges) {
   std::size_t slot = plan::first_spare_slot + size();
   const auto argument = [&](const Text& text) {
     const Expr variable = lang::variable("argument", slot++);
@@ -19,8 +20,14 @@ Grid::Grid(const plan::Layout& layout, Cell cell) : layout_(&layout), cell_(cell
   for (std::size_t i = 0; i < size(); ++i) {
     const Linear axis(layout.axes[i].variable);
     here_.push_back(fmt::format("u{}", i));
-    within_.push_back(i == 0 ? axis - argument("first") : axis);
-    within_.push_back(argument(i == 0 ? "last" : fmt::format("(e{} - 1)", i)) - axis);
+    if (i == 0) {
+      within_.insert(within_.end(), {axis - argument("first"), argument("last") - axis});
+    } else if (limits) {
+      const auto own = [&](std::size_t end) { return argument(fmt::format("own[{}]", *limits + 2 * (i - 1) + end)); };
+      within_.insert(within_.end(), {axis - own(0), own(1) - axis});
+    } else {
+      within_.insert(within_.end(), {axis, argument(fmt::format("(e{} - 1)", i)) - axis});
+    }
     const auto end = static_cast<lang::Int>(layout.ranges.of(layout.axes[i].variable).high);
     if (end < layout.shape->largest) within_.push_back(Linear(end) - axis);
   }

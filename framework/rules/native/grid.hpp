@@ -19,7 +19,8 @@ class Grid {
   /// Gets the place inside the outer loops, and the place inside the last too.
   using Row = std::function<Text(const Code& outer, const Code& inner)>;
 
-  Grid(const plan::Layout& layout, Cell cell);
+  /// With `limits`, the own arguments from that one on are the first and the last place on each axis but the first.
+  Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> limits = {});
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
   ~Grid() = default;

@@ -18,7 +18,7 @@ class SurveyWriter {
   using Text = std::string;
 
   SurveyWriter(const plan::Layout& layout, Cell cell, const Survey& survey)
-      : layout_(&layout), survey_(&survey), grid_(layout, cell), bits_(cell == Cell::loss_bit) {
+      : layout_(&layout), survey_(&survey), grid_(layout, cell, survey.inputs.size()), bits_(cell == Cell::loss_bit) {
     for (std::size_t i = 0; i < survey.inputs.size(); ++i) {
       const Expr& input = survey.inputs[i].first;
       head_ += fmt::format("const Int input{0} = own[{0}];\n", i);

@@ -62,7 +62,7 @@ TEST_CASE("a wrong heap shape is caught", "[plan][audit]") {
            {taking, "[2, 5]", "[2, 6]", {"n=0..50"}, "", true, Convention::misere},
            {taking, "[1, 10 ** 4]", "[1, 10 ** 4 + 1]", {"n=10010"}},
            {taking, "1..n if issquare(x)", "1..n if issquare(x) and x != 400", {"n=0..500"}},
-           {taking, "1..2 if n != 5000", "1..2 if 5000 > 0", {"n=5003"}},
+           {taking, "1..2 if n != 5000", "1..2 if n + 5000 > 0", {"n=5003"}},
            {splitting, "1..n - 1 if 2 * a != n -> parts(a, n - a)", "1..n - 1 -> parts(a, n - a)", {"n=0..30"}},
            {splitting, "0..n - 2 -> parts(a, n - 2 - a)", "1..n - 3 -> parts(a, n - 2 - a)", {"n=0..30"}}}) {
     require_caught(game);
