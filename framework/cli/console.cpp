@@ -54,10 +54,7 @@ void complain(std::string_view message) {
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-void warn(const std::string& message) {
-  complain("warning: " + message +
-           (message.ends_with(platform::ask_of_header) ? ", with --header or --no-header" : ""));
-}
+void warn(const std::string& message) { complain("warning: " + message); }
 
 void Watch::watch(const std::stop_token& done, const Session& session, std::optional<double> timeout,
                   bool shows_progress) {

@@ -4,6 +4,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "platform/words.hpp"
 
 namespace grundy::cli {
 namespace {
@@ -39,6 +40,8 @@ int main(int argc, char** argv, std::span<const std::string_view> examples, deta
     Request request{.words = {}, .flags = {}, .examples = examples, .leads = leads};
     const Command command = parse_arguments({argv + 1, argv + argc}, request);
     return leads || command.distributes ? run(command, request, cluster) : answered;
+  } catch (const platform::UnclearHeader& error) {
+    return fail(std::string(error.what()) + ", with --header or --no-header", bad_input);
   } catch (const Error& error) {
     constexpr std::array by_kind{bad_input, bad_input, undecided, interrupted};
     return fail(error.what(), by_kind.at(static_cast<std::size_t>(error.kind())));

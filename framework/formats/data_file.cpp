@@ -67,7 +67,8 @@ void DataFile::remark(std::string_view at, std::string_view message) const {
 
 void DataFile::doubt_header(std::string_view at, std::string_view taken, std::string_view header_of) const {
   if (header) return;
-  remark(at, fmt::format("this line is read as {}, but it could be {}; {}", taken, header_of, platform::ask_of_header));
+  throw platform::UnclearHeader(fmt::format("{}: this line could be {}, or {}; say whether the file has a header",
+                                            place_in(*this, at), taken, header_of));
 }
 
 Int DataFile::number(std::string_view at) const {

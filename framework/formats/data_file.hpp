@@ -21,7 +21,7 @@ struct DataFile {
   // In these, `at` is a piece of the text.
   [[noreturn]] void fail(std::string_view at, std::string_view message) const;
   void remark(std::string_view at, std::string_view message) const;
-  /// Warns that a line which was read as `taken` could be a header.
+  /// Refuses a line that could be `taken` as data or be a header, unless the user has said which.
   void doubt_header(std::string_view at, std::string_view taken, std::string_view header_of) const;
   /// As people and programs write one: 12, +12, 12.0 or 1.2e1. Fails on anything else.
   Int number(std::string_view at) const;

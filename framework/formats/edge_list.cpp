@@ -1,5 +1,5 @@
 // The rows are read from the top down: a title, then column names or counts, then the edges. Where a row could
-// be an edge as well as a header, it is an edge, with a warning.
+// be an edge as well as a header, the user must say which.
 #include "formats/edge_list.hpp"
 
 #include <fmt/format.h>

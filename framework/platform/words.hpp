@@ -1,15 +1,17 @@
 // Small things done to words, for the library's messages and the front ends' alike.
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include <grundy/detail/vocabulary.hpp>
 #include <string_view>
 #include <vector>
 
 namespace grundy::platform {
 
-/// How a warning about the first line of a data file ends. A front end adds its way to say so.
-inline constexpr std::string_view ask_of_header = "say whether the file has a header";
+/// Asks the user to say whether a data file has a header. A front end adds its way to say so.
+class UnclearHeader : public Error {
+ public:
+  using Error::Error;
+};
 
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);

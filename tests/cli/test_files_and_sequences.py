@@ -86,7 +86,7 @@ class Files(Games):
     def test_counts_above_an_edge_list(self):
         self.write("counted.txt", "4 2\n1 2\n2 3\n")
         for line in ("solve node-kayles graph=counted.txt", "solve vertices.game G=@counted.txt"):
-            self.fails(line, "--header", status=0)
+            self.fails(line, "--header")
             self.assertEqual(self.json(line + " --header")["grundy"], 3)
             self.assertEqual(self.json(line + " --no-header")["grundy"], 1)
 

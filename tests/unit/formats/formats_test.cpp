@@ -73,8 +73,7 @@ TEST_CASE("a first line is counts only if it cannot be an edge, or the user says
   CHECK(desk.warnings.empty());
   const std::string either = "4 2\n1 2\n2 3\n";
   const std::string star = "[[1], [0, 2, 3], [1], [1]]";
-  CHECK(desk.graph(either) == star);
-  CHECK(has(desk.warnings, "f:1: this line is read as an edge"));
+  CHECK(has(error_of([&] { desk.graph(either); }), "f:1: this line could be an edge"));
   desk.header = false;
   CHECK(desk.graph(either) == star);
   CHECK(desk.graph("from to\nto x\n") == path_of_three);
@@ -166,10 +165,11 @@ TEST_CASE("numbers are the same however they were saved", "[formats]") {
   }
 }
 
-TEST_CASE("a count above the numbers is data, unless the user says otherwise", "[formats]") {
+TEST_CASE("a count above the numbers is refused, unless the user says what it is", "[formats]") {
   Drawer desk;
+  CHECK(has(error_of([&] { desk.numbers("3\n7 8 9\n"); }), "header"));
+  desk.header = false;
   CHECK(desk.numbers("3\n7 8 9\n") == "[3, 7, 8, 9]");
-  CHECK(has(desk.warnings, "header"));
   desk.header = true;
   CHECK(desk.numbers("3\n7 8 9\n") == "[7, 8, 9]");
 }
