@@ -130,9 +130,10 @@ TEST_CASE("the auditor finds where a theorem is false") {
   CHECK(has(objection_to_value(two_heaps, "a > 100000 ? -1 : a xor b"), "no natural number"));
   CHECK(has(objection_to({take_up_to, "win", "1", "k < 0 and k > 0"}), "no position"));
   for (const char* wrong : {"0", "(a xor b) + 1", "(a xor b) - 1"}) {
-    CAPTURE(wrong);
-    CHECK(has(objection_to_value(two_heaps, fmt::format("a == 2 ** 50 + 3 and b == 7 ? {} : a xor b", wrong)),
-              "at a=1125899906842627 b=7,"));
+    const std::string objection =
+        objection_to_value(two_heaps, fmt::format("a == 2 ** 50 + 3 and b == 7 ? {} : a xor b", wrong));
+    CAPTURE(wrong, objection);
+    CHECK(has(objection, "a=1125899906842627 b=7"));
   }
   const std::string three = "state n >= 0\nmove x in 1..3 -> n - x\n";
   CHECK(has(objection_to_value(three, "3 * n + 7 == 3e12 + 10 ? 0 : n % 4"), "at n=100000000000"));

@@ -88,6 +88,7 @@ TEST_CASE("a name that looks like a slip gets a warning", "[formats]") {
   Drawer desk;
   CHECK(desk.graph("Bob,ann\nann,bob\n") == path_of_three);
   CHECK(has(desk.warnings, "'Bob' and 'bob'"));
+  desk.header = false;
   desk.graph("NaN,2\n2,3\n3,4\n");
   CHECK(has(desk.warnings, "'NaN'"));
 }

@@ -165,8 +165,8 @@ TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[pla
 }
 
 TEST_CASE("a line of play may be deeper than the stack, or run in a cycle", "[plan]") {
-  const std::string deep = "state n >= 0, k >= 0\ncanonical (n, k % 2)\nmove -> (n - 1, k + 1)\nmove -> (n - 3, k)\n";
-  compare_with_plain({deep, {"n=40000", "k=0"}}, Convention::normal, Asked::values);
+  const std::string deep = "state h: list\nmove x in [1, 3] if x <= h[0] -> [h[0] - x]\n";
+  compare_with_plain({deep, {"h=[40000]"}}, Convention::normal, Asked::values);
   compare_with_plain({"state n >= 0\nmove -> (n + 1) % 9000\n", {"n=0"}}, Convention::normal, Asked::values);
 }
 
