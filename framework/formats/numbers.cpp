@@ -189,6 +189,8 @@ class NumberStore {
 lang::List read_numbers(const DataFile& file, bool by_line) {
   constexpr std::size_t max_lines = 1 << 20;
   NumberScanner scanner(file);
+  const std::string_view above = trimmed({file.text->data(), scanner.rest().data()}, "\n");
+  const bool names_column = !above.empty() && !is_comment(above) && first_word(above) == above;
   NumberStore store(file, scanner.rest());
   std::vector<Int>& numbers = store.numbers();
   std::vector<lang::Value> lines;
@@ -203,7 +205,7 @@ lang::List read_numbers(const DataFile& file, bool by_line) {
                  lines.push_back({0, lang::List(std::vector<Int>(first, numbers.end()))});
                });
   const Int others = (by_line ? std::ssize(lines) : std::ssize(numbers)) - 1;
-  if (!lone_first.empty() && others > 1 && numbers[0] == others)
+  if (!names_column && !lone_first.empty() && others > 1 && numbers[0] == others)
     file.doubt_header(lone_first, "data", "the count of what follows");
   return by_line ? lang::List::of(lines) : lang::List(std::move(numbers));
 }

@@ -37,9 +37,10 @@ class CanonicalEngine final : public detail::Engine {
     const std::int64_t moves = trusted_ == 0 ? first_test : std::has_single_bit(trusted_) ? later_test : 0;
     const std::optional<Position> breach = find_breach(parts, moves);
     if (breach && trusted_ != 0) {
-      throw Error(fmt::format("the line 'canonical' cannot be used, since {} has other moves than its canonical form; "
-                              "correct the line or take it out",
-                              claimed_.show(*breach)));
+      throw Error(
+          fmt::format("the line 'canonical' cannot be used, since {} has other moves than its canonical form; "
+                      "correct the line or take it out",
+                      claimed_.show(*breach)));
     }
     is_dropped_ = breach.has_value();
     if (is_dropped_) return *exact_;

@@ -133,7 +133,7 @@ class GeneratedCode(Compiling):
     def test_long_work_can_be_stopped(self):
         """Each would take hours. The second run finds the code in the cache, so its time is spent in there."""
         for condition in ("n * x + 1 in L", "count(L, n * x + 1) > 0", "len(L[x % 9:] - [n]) > x", "L[x % 2:] < L[n % 2:]",
-                          "any(nimmul(y * n + 2**61, x + 2**61) == 1 for y in 1..1e8)"):
+                          "any(nimmul(y + n + 2**30, x + 2**30) == 0 for y in 1..1e8)"):
             with self.subTest(condition):
                 self.write("a.game", f"param L: set = primes(2e7)\nstate n >= 0\nmove x in 1..n if {condition} -> n - x")
                 for _ in range(2):

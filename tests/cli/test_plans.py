@@ -2,7 +2,7 @@
 from harness import ROOT, Case
 
 ROOK = "state a >= 0, b >= 0\nmove x in 1..a -> (a - x, b)\nmove x in 1..b -> (a, b - x)\n"
-STEPS = "state a >= 0, b >= 0\nmove -> (a - 1, b)\nmove -> (a - 1, b - 2)\n"
+STEPS = "state a >= 0, b >= 0\nmove -> (a - 1, b)\nmove -> (a - 2, b - 1)\n"
 CARDS = "state s: set\nmove c in s -> s - [c, c + 1]\n"
 ROWS = "state s: list\nmove i in 0..len(s) - 1 -> parts(s[:i], s[i + 1:])\n"
 
@@ -33,9 +33,9 @@ class Native(Case):
         for number, (rules, command, edit) in enumerate((
             (ROOK, f"table {box}", r"s/t\[cell\] = mex;/t[cell] = mex + 1;/"),
             (ROOK, f"table {box} --where lose --count", "s/^set(ray0,.*//"),
-            (ROOK, f"table {box} --sum g+1", "s/row_sum += /row_sum -= /"),
-            (ROOK, f"table {box} --where g==0 --count", "s/ == Int(0))/ != Int(0))/"),
-            (ROOK, f"verify {box} g>0", r"s/^require(job, (Int(Int(t.*//"),
+            (ROOK, f"table {box} --sum g+1", "s/add(job, row_sum,/add(job, 1 + row_sum,/"),
+            (ROOK, f"table {box} --where g==0 --count", "s/ == Int{0})/ != Int{0})/"),
+            (ROOK, f"verify {box} g>0", r"s/^require(job, (as<Int>(as<Int>(t.*//"),
             (STEPS, f"table {box} --sum g", r"s/ahead\[u\] |= /ahead[u] = /"),
             (CARDS, "solve a.game s=0..7", r"s/options.add(job, value)/options.add(job, value + 1)/"),
             (ROWS, "solve a.game s=1,2,3,4,5", r"s/^memo.part(&memo, fields);//"),

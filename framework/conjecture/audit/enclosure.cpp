@@ -22,6 +22,8 @@ Enclosure truth(Enclosure a) { return truth(!a.has(0), !a.is_zero()); }
 Enclosure denied(Enclosure a) { return truth(a.is_zero(), a.has(0)); }
 Enclosure anything(Op op) { return lang::traits(op).truth ? Enclosure{0, 1} : Enclosure{}; }
 
+Enclosure enclose(Op op, Enclosure a, Enclosure b);
+
 /// Of an operator that is monotone in each operand.
 Enclosure by_corners(Op op, Enclosure a, Enclosure b) {
   const auto at = [&](Int x, Int y) -> Int128 {
@@ -39,13 +41,14 @@ Enclosure remainders(Enclosure a, Enclosure b) {
   return {std::max<Int>(left.low, 0), std::min(left.high, b.high - 1)};
 }
 
-/// The bits above the highest that varies are known.
+/// The bits above the highest that varies are known. And `|` and `xor` lie between the difference and the sum.
 Enclosure bitwise(Op op, Enclosure a, Enclosure b) {
   if (a.low < 0 || b.low < 0) return {};
   const auto varying = static_cast<std::uint64_t>((a.low ^ a.high) | (b.low ^ b.high));
   const auto unknown = static_cast<Int>((std::uint64_t{1} << std::bit_width(varying)) - 1);
   const Int known = lang::apply(op, a.low, b.low).value_or(0) & ~unknown;
-  return {known, known | unknown};
+  if (op == Op::bit_and) return {known, std::min({known | unknown, a.high, b.high})};
+  return {std::max({known, a.low - b.high, b.low - a.high}), std::min(known | unknown, enclose(Op::add, a, b).high)};
 }
 
 Enclosure enclose(Op op, Enclosure a, Enclosure b) {
