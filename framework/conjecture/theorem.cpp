@@ -296,9 +296,22 @@ std::optional<Theorem> Theorem::with_symbolic(Game& game, Int past, bool with_va
 
 std::string Theorem::audit_at(Game& game, runtime::Words state) const {
   constexpr Int reading = 8;  // steps
-  Reader reader(*this);
-  const auto value = [&](const Point& fields) { return reader.at(fields, gives_values()); };
+  const auto value = [&](const Point& fields) -> std::optional<Int> {
+    const std::optional<Assessment> found = assess(fields);
+    if (found && !gives_values()) return found->outcome == Result::loss ? 0 : 1;
+    return found ? found->grundy : std::nullopt;
+  };
+  // The moves may be too many to show that a value is wrong, so the answers are also held against what was proved.
+  Expr claim = value_ ? claim_of(value_, false) : wins_ ? claim_of(wins_, true) : nullptr;
+  Point point = parameters_;
+  point.insert(point.end(), state.begin(), state.end());
+  if (const auto accepted = automaton_ && !value_ ? automaton_->at(point) : std::nullopt) {
+    const Expr is_here = lang::make(Op::same_lists, {lang::make(Op::list, statement_.variables), lang::list_of(point)});
+    const Expr there = lang::make(Op::implies, {is_here, claim_of(lang::number(*accepted), !automaton_->of_values)});
+    claim = claim ? both(claim, there) : there;
+  }
   return audit_theorem({.convention = context_->convention,
+                        .claim = claim,
                         .hypothesis = {.of_values = gives_values(), .table = value, .cost = reading},
                         .suspects = {detail::owned(state)}},
                        *definition_of(game), *context_->budget, audit::usual_steps / 4);

@@ -14,7 +14,7 @@ GAMES = {
     "mark": "state n >= 0\nmove -> n - 1\nmove if n > 0 -> n / 2\n",
     "late": "state n >= 0\nmove x in 1..3 if x < 3 or n > 1e9 -> n - x\n",
     "idle": "state n >= 0\nmove x in 1..3 -> n - x\nmove if n == 1e9 + 1 -> n\n",
-    "broken": "state n >= 0\nmove x in 1..3 -> n - x\nmove if n == 1e9 and 1 / (n - n) == 7 -> 1\n",
+    "broken": "state n >= 0\nmove x in 1..3 -> n - x\nmove if n == 1e9 and 1 / (n - 1e9) * 0 == 7 -> 1\n",
     "stuck": "state n >= 0\nmove if n != 1e9 + 1 -> n - 1\n",
     "capped": "state n >= 0\nmove if n <= 1e9 + 1 and n > 0 -> n - 1\n",
     "leap": "state n >= 0\nmove x in 1..n / 2 -> n - x\nmove x in 0..1 if x < 1 or n == 2 ** 40 - 1 -> 2 * x - 1\n",
@@ -87,7 +87,7 @@ FAULTS = [
         "linear: min is written as max",
         "node.op == Op::min ? '<' : '>'",
         "'>'",
-        "prove three.game 'g == (min(n, 1e9 + 2) == 1e9 + 2 and n > 1e9 ? 0 : n % 4) or n == 1e9 + 2'",
+        "prove three.game 'g == (n > 1e9 ? min(n % 4, 0) : n % 4)'",
     ),
     instead("foundations: play need not end", "negation(falls(ranks))", "number(0)", "prove idle.game 'win <=> n % 4'"),
     without(
@@ -98,12 +98,12 @@ FAULTS = [
     without(
         "foundations: the claim need not follow from the stronger one",
         "if (argument.statement().corollary) show_corollary(argument);",
-        "prove take.game 'g == 0 => n < 1e12' --assume 'k >= 1'",
+        "prove three.game 'g < 3 or n < 1e12'",
     ),
     instead(
         "statement: what is assumed of the fields narrows the domain",
-        "both(of_parameters, both(rules.bounds, rules.where))",
-        "both(both(of_parameters, of_fields), both(rules.bounds, rules.where))",
+        "on_fields ? of_fields : of_parameters",
+        "of_parameters",
         "prove stuck.game 'g == n % 2' --assume 'n > 2e9'",
     ),
     instead(
