@@ -189,7 +189,7 @@ bool is_stopped_by_auditor(const Truth& truth, const Mutant& mutant) {
   const conjecture::Statement statement = given.statement();
   if (truth.route == Route::hypothesis) {
     theorem.hypothesis = faulty_automaton(statement, mutant).hypothesis();
-  } else if (statement.is_complete() || truth.route == Route::linear) {
+  } else if (statement.is_complete() || (truth.route == Route::linear && truth.subject != "g ==")) {
     theorem.hypothesis = statement.hypothesis();
   } else {
     const bool is_recursive = truth.route == Route::recurrence || truth.route == Route::learning;
