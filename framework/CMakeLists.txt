@@ -39,7 +39,8 @@ target_link_libraries(grundy-flags INTERFACE grundy::grundy fmt::fmt Threads::Th
 set(precompiled
   <algorithm> <array> <atomic> <bit> <chrono> <cmath> <condition_variable> <deque> <filesystem> <fstream> <functional>
   <map> <memory> <mutex> <numeric> <optional> <random> <set> <span> <sstream> <string> <thread> <unordered_map>
-  <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+  <variant> <vector> <fmt/format.h> <fmt/ranges.h> <range/v3/range/conversion.hpp>
+  <range/v3/view/filter.hpp> <range/v3/view/transform.hpp>)
 add_library(grundy-precompiled OBJECT cmake/precompiled.cpp)
 target_link_libraries(grundy-precompiled PUBLIC grundy-flags)
 target_precompile_headers(grundy-precompiled PRIVATE ${precompiled})
@@ -80,10 +81,13 @@ grundy_layer(formats nlohmann_json::nlohmann_json)
 grundy_layer(kernels hwy::hwy)
 grundy_layer(engines)
 grundy_layer(rules)
-grundy_layer(runtime)
+grundy_layer(loading)
+grundy_layer(sums)
+grundy_layer(misere)
 grundy_layer(sweep)
 grundy_layer(analysis)
 grundy_layer(conjecture)
+grundy_layer(solve)
 grundy_layer(api)
 
 # Highway includes this file again for each instruction set.
@@ -95,9 +99,9 @@ list(FILTER plugin_headers EXCLUDE REGEX "/grundy/engine.hpp$")
 add_custom_command(OUTPUT embedded_headers.inc DEPENDS ${plugin_headers} cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_headers.inc -DBASE=${CMAKE_CURRENT_SOURCE_DIR}/include
     "-DFILES=${plugin_headers}" -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/embed.cmake)
-target_sources(grundy-runtime PRIVATE embedded_headers.inc)
-target_include_directories(grundy-runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(grundy-runtime PRIVATE
+target_sources(grundy-loading PRIVATE embedded_headers.inc)
+target_include_directories(grundy-loading PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(grundy-loading PRIVATE
   GRUNDY_DEPENDENCY_FOLDERS="$<JOIN:$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>$<SEMICOLON>$<TARGET_PROPERTY:range-v3::range-v3,INTERFACE_INCLUDE_DIRECTORIES>,|>")
 
 # So is the native code of a rules file.

@@ -25,8 +25,8 @@ struct Listing {
   const char* limits = "";
   const char* graph_file = "";
 
-  runtime::Catalogue::Class erased() const {
-    runtime::Catalogue::Class listed{entry<G>(name, summary), limits, graph_file};
+  loading::Catalogue::Class erased() const {
+    loading::Catalogue::Class listed{entry<G>(name, summary), limits, graph_file};
     if constexpr (requires(const G& game) { expander_for(game); })
       listed.expander = [](const detail::Rules& rules) { return expander_for(*static_cast<const G*>(rules.game())); };
     return listed;
@@ -53,8 +53,8 @@ constexpr auto listings = boost::hana::make_tuple(
 
 }  // namespace
 
-const runtime::Catalogue& catalogue() {
-  static const runtime::Catalogue games{
+const loading::Catalogue& catalogue() {
+  static const loading::Catalogue games{
       .classes = boost::hana::unpack(listings, [](auto... listing) { return std::vector{listing.erased()...}; }),
       .scripts =
           {

@@ -1,4 +1,4 @@
 // The built-in games: the framework declares `catalogue()`, and catalogue.cpp defines it.
 #pragma once
 
-#include "runtime/catalogue.hpp"
+#include "loading/catalogue.hpp"

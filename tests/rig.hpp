@@ -3,7 +3,7 @@
 
 #include "analysis/check.hpp"
 #include "games/catalogue.hpp"
-#include "runtime/game_type.hpp"
+#include "loading/game_type.hpp"
 #include "tests/catch.hpp"
 
 namespace grundy::tests {
@@ -12,15 +12,15 @@ struct Rig {
   explicit Rig(Convention convention = Convention::normal)
       : context{.budget = &budget, .convention = convention, .threads = 2} {}
 
-  runtime::GameType builtin(const std::string& name) const { return games::catalogue().load(name, context); }
-  runtime::GameType script(const std::string& text) {
-    return runtime::scripted_game("test.game", lang::parse_rules("test.game", text), budget);
+  loading::GameType builtin(const std::string& name) const { return games::catalogue().load(name, context); }
+  loading::GameType script(const std::string& text) {
+    return loading::scripted_game("test.game", lang::parse_rules("test.game", text), budget);
   }
 
   /// The first breach of a law, or "holds" if there is none and something was checked.
-  std::string check(const runtime::GameType& type, const std::vector<std::string>& bindings) const {
+  std::string check(const loading::GameType& type, const std::vector<std::string>& bindings) const {
     sweep::Sweep sweep(type, bindings, context);
-    const auto [checked, breach, plan] = analysis::check(sweep);
+    const auto [checked, breach, plan, first] = analysis::check(sweep);
     if (breach) return breach->law + " at " + breach->position + ": " + breach->finding;
     return checked > 0 ? "holds" : "nothing was checked";
   }

@@ -2,20 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include <set>
-
-#include "engines/loopy_engine.hpp"
-#include "runtime/canonical_engine.hpp"
-
 namespace grundy::analysis {
 namespace {
 
-using lang::Int;
-using runtime::Assessment;
-using runtime::Game;
-using runtime::Position;
-using runtime::Result;
-using runtime::Words;
+using sums::Assessment;
+using sums::Game;
+using sums::Result;
 using sweep::Sweep;
 
 /// Sorted. In normal play only single parts are solved; in misère play, whole sums.
@@ -29,34 +21,31 @@ Parts sorted(Parts parts) {
 std::string show(const Assessment& assessment) {
   if (assessment.margin) return fmt::format("margin {}", *assessment.margin);
   return assessment.grundy ? fmt::format("g = {}", *assessment.grundy)
-                           : fmt::format("a {}", runtime::to_string(assessment.outcome));
+                           : fmt::format("a {}", sums::to_string(assessment.outcome));
 }
 
 /// The game with all that its rules file claims, and no plan. Null if the game itself relies on all of that.
 std::unique_ptr<Game> claimed_game(const Game& game) {
   if (!game.type().as_claimed) return nullptr;
-  runtime::Context context = game.context();
+  Context context = game.context();
   context.plain = true;
   return std::make_unique<Game>(*game.type().as_claimed, game.parameters(), context);
 }
 
 /// A sentence for each kind of line that the solvers leave unused.
 std::string unused_lines(const Game& game) {
-  const runtime::GameType& type = game.type();
+  const loading::GameType& type = game.type();
   if (!type.as_claimed) return "";
   const lang::RuleSet& claimed = *type.as_claimed->symbolic;
   std::string text;
   for (const std::vector<std::size_t>& group : claimed.symmetric) {
     if (std::ranges::count(type.symbolic->symmetric, group) != 0) continue;
-    std::vector<std::string> names;
-    names.reserve(group.size());
-    for (const std::size_t field : group) names.push_back(claimed.fields[field]->name);
+    const auto names = group | transform([&](std::size_t field) { return claimed.fields[field]->name; });
     text += fmt::format(" 'symmetric {}' is not used, since the rules read differently with those fields swapped.",
                         fmt::join(names, ", "));
   }
-  if (claimed.canonical.empty()) return text;
-  return text + (runtime::needs_canonical(game) ? " A large job uses 'canonical' once it has passed a test."
-                                                : " The solvers do not use 'canonical'.");
+  return claimed.canonical.empty() || sums::needs_canonical(game) ? text
+                                                                  : text + " The solvers do not use 'canonical'.";
 }
 
 class Inspector {
@@ -66,9 +55,6 @@ class Inspector {
         claimed_(claimed_game(game)),
         rules_(claimed().rules().fork()),
         misere_(game.context().misere()) {}
-  Inspector(const Inspector&) = delete;
-  Inspector& operator=(const Inspector&) = delete;
-  ~Inspector() { rules_.budget().refund(charged_); }
 
   /// Returns how many positions it checked, or throws a `Breach`.
   std::size_t inspect(const Position& root) {
@@ -98,11 +84,6 @@ class Inspector {
 
   Game& claimed() { return claimed_ ? *claimed_ : *game_; }
 
-  void charge(std::size_t bytes) {
-    rules_.budget().charge(bytes);
-    charged_ += bytes;
-  }
-
   [[noreturn]] void breach(std::string law, const Parts& at, std::string finding) const {
     throw Breach{std::move(law), game_->show(at), std::move(finding)};
   }
@@ -126,10 +107,7 @@ class Inspector {
   /// What must be solved to assess the sum.
   std::vector<Parts> needs(const Parts& sum) const {
     if (misere_) return {sum};
-    std::vector<Parts> singles;
-    singles.reserve(sum.size());
-    for (const Position& part : sum) singles.push_back({part});
-    return singles;
+    return sum | transform([](const Position& part) { return Parts{part}; }) | to_vector;
   }
 
   Assessment known(const Parts& sum) const {
@@ -167,7 +145,7 @@ class Inspector {
         if (open.contains(next))
           breach("play ends", next, fmt::format("a cycle returns to it from {}", game_->show(sum)));
         if (known_.contains(next)) continue;
-        charge(bytes_per_position);
+        charge_.add(bytes_per_position);
         stack.push_back(std::move(next));
       }
     }
@@ -186,7 +164,7 @@ class Inspector {
       results.insert(next.outcome);
       values.insert(next.grundy);
       if (!next.margin) continue;
-      const std::optional<Int> lead = lang::apply(lang::Op::subtract, option.score, *next.margin);
+      const std::optional<Int> lead = lang::apply(Op::subtract, option.score, *next.margin);
       if (!lead) throw Error("the margin overflows 64 bits");
       margin = std::max(margin.value_or(*lead), *lead);
     }
@@ -279,7 +257,7 @@ class Inspector {
   Junction& reach(const Position& state, std::vector<Junction*>& fresh) {
     const auto [entry, is_new] = junctions_.try_emplace(state);
     if (!is_new) return entry->second;
-    charge(bytes_per_position + state.size() * sizeof(Int));
+    charge_.add(bytes_per_position + state.size() * sizeof(Int));
     entry->second.state = &entry->first;
     return *fresh.emplace_back(&entry->second);
   }
@@ -293,7 +271,7 @@ class Inspector {
         Junction& to = reach(part, fresh);
         wins = wins || to.outcome == Result::loss;
         if (to.outcome != Result::unknown) continue;
-        charge(2 * sizeof(void*));
+        charge_.add(2 * sizeof(void*));
         to.parents.push_back(&from);
         ++from.open_moves;
       }
@@ -314,7 +292,7 @@ class Inspector {
 
   /// A symmetry maps moves to moves. A rules file's `canonical` need only keep the outcome, where that can be tested.
   void check_loopy_symmetry(const Position& state) {
-    const runtime::GameType& type = claimed().type();
+    const loading::GameType& type = claimed().type();
     if (type.table.reduce == nullptr || (type.scripted && !type.symbolic->canonical.empty() && !rules_.splits()))
       return;
     const Parts canonical = rules_.reduce(state);
@@ -370,7 +348,7 @@ class Inspector {
   std::map<std::int64_t, Position> by_index_;
   std::map<Position, Junction> junctions_;
   bool passed_bound_ = false;
-  std::size_t charged_ = 0;
+  Charge charge_{rules_.budget()};
 };
 
 }  // namespace
@@ -382,6 +360,7 @@ CheckReport check(Sweep& sweep) {
       Inspector inspector(*sweep.game());
       if (report.plan.empty()) report.plan = sweep.game()->plan() + unused_lines(*sweep.game());
       while (sweep.next_position()) {
+        if (!report.first) report.first = {sweep.game(), sweep.state()};
         sweep.context().budget->report(
             fmt::format("{} positions checked, now at {}", report.checked, sweep.show_bindings()));
         report.checked += inspector.inspect(sweep.state());

@@ -1,7 +1,8 @@
 // Tests a game against the laws that the solvers rely on.
 #pragma once
 
-#include "sweep/sweep.hpp"
+#include "sums/theory.hpp"
+#include "sweep/bindings/sweep.hpp"
 
 namespace grundy::analysis {
 
@@ -14,7 +15,8 @@ struct Breach {
 struct CheckReport {
   std::uint64_t checked = 0;
   std::optional<Breach> breach;
-  std::string plan;  // of the first game
+  std::string plan;                 // of the first game
+  std::optional<sums::Term> first;  // position of the sweep
 };
 
 /// Checks every position that can be reached from the sweep, against a plain by-definition solver that uses

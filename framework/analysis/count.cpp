@@ -10,17 +10,14 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
-#include <numeric>
 
 #include "engines/heap_engine.hpp"
-#include "kernels/heap/sparse_space.hpp"
-#include "runtime/match.hpp"
+#include "sums/match.hpp"
 
 namespace grundy::analysis {
 namespace {
 
-using lang::Int;
-using runtime::Result;
+using sums::Result;
 using sweep::Odometer;
 using sweep::Sweep;
 
@@ -68,12 +65,12 @@ class Histogram {
     return true;
   }
 
-  detail::Buffer<Int> counts_;
+  Buffer<Int> counts_;
   Int total_ = 0;
 };
 
 /// By squaring, so that the budget is heard between the products.
-Big exact_power(const Big& base, Int exponent, const detail::Budget& budget) {
+Big exact_power(const Big& base, Int exponent, const Budget& budget) {
   Big power = 1;
   for (auto bit = std::bit_floor(static_cast<std::uint64_t>(exponent)); bit != 0; bit /= 2) {
     budget.poll();
@@ -84,7 +81,7 @@ Big exact_power(const Big& base, Int exponent, const detail::Budget& budget) {
 }
 
 /// Of a number that is not negative. Boost's own conversion takes seconds for a million bits, and cannot be stopped.
-std::string in_decimal(Big number, const detail::Budget& budget) {
+std::string in_decimal(Big number, const Budget& budget) {
   constexpr unsigned group_digits = 2000;
   const Big unit = pow(Big(10), group_digits);
   std::vector<std::string> groups;
@@ -98,7 +95,7 @@ std::string in_decimal(Big number, const detail::Budget& budget) {
 
 /// The sum, over all choices of heaps, of the product of their signs.
 Big signed_choices(Int sizes, Int signs, const CountRequest& request, const std::optional<Big>& modulus,
-                   const detail::Budget& budget) {
+                   const Budget& budget) {
   budget.poll();
   if (!request.unordered) {
     const Big base = abs(Big(signs));
@@ -116,7 +113,7 @@ Big signed_choices(Int sizes, Int signs, const CountRequest& request, const std:
   return now;
 }
 
-Counts finish(const Big& all, const Big& lost, const CountRequest& request, const detail::Budget& budget) {
+Counts finish(const Big& all, const Big& lost, const CountRequest& request, const Budget& budget) {
   const auto shown = [&](const Big& count) {
     return in_decimal(request.modulus ? (count % *request.modulus + *request.modulus) % *request.modulus : count,
                       budget);
@@ -125,7 +122,7 @@ Counts finish(const Big& all, const Big& lost, const CountRequest& request, cons
 }
 
 Counts by_values(Sweep& sweep, const CountRequest& request) {
-  const detail::Budget& budget = *sweep.context().budget;
+  const Budget& budget = *sweep.context().budget;
   Histogram histogram(sweep);
   const Int sizes = histogram.total();
   if (sizes == 0) throw Error("the range of heaps is empty; write it from the smaller end, as in n=1..100");
@@ -149,7 +146,7 @@ Counts by_values(Sweep& sweep, const CountRequest& request) {
 /// Misère values do not combine, so each unordered sum is solved.
 Counts by_playing(Sweep& sweep, const CountRequest& request) {
   constexpr Int max_heaps = 64;
-  std::vector<runtime::Term> heaps;
+  std::vector<sums::Term> heaps;
   for (double sums = 1; sweep.next();) {
     heaps.push_back({sweep.game(), sweep.state()});
     const auto sizes = static_cast<double>(heaps.size());
@@ -160,13 +157,13 @@ Counts by_playing(Sweep& sweep, const CountRequest& request) {
     }
   }
   if (heaps.empty()) throw Error("the range of heaps is empty; write it from the smaller end, as in n=1..100");
-  runtime::Match match({heaps[0]}, false);
+  sums::Match match({heaps[0]}, false);
   std::vector<std::size_t> chosen(static_cast<std::size_t>(request.heaps));  // ascending
   Big all = 0;
   Big lost = 0;
   while (true) {
     sweep.context().budget->poll();
-    std::vector<runtime::Term> terms;
+    std::vector<sums::Term> terms;
     Big orders = 1;
     for (std::size_t i = 0, repeats = 0; i < chosen.size(); ++i) {
       terms.push_back(heaps[chosen[i]]);

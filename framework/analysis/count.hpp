@@ -1,14 +1,14 @@
 // How many positions of several heaps are won and lost.
 #pragma once
 
-#include "sweep/sweep.hpp"
+#include "sweep/bindings/sweep.hpp"
 
 namespace grundy::analysis {
 
 struct CountRequest {
-  lang::Int heaps = 1;
+  Int heaps = 1;
   bool unordered = false;
-  std::optional<lang::Int> modulus{};
+  std::optional<Int> modulus{};
 };
 
 struct Counts {

@@ -1,12 +1,12 @@
 #include "analysis/family.hpp"
 
 #include "formats/json.hpp"
-#include "sweep/jobs.hpp"
+#include "sweep/jobs/jobs.hpp"
 
 namespace grundy::analysis {
 namespace {
 
-std::shared_ptr<sweep::Sweep> games_of(const FamilyPlan& plan, const runtime::Context& context) {
+std::shared_ptr<sweep::Sweep> games_of(const FamilyPlan& plan, const Context& context) {
   auto games = std::make_shared<sweep::Sweep>(plan.type, plan.bindings, context, plan.over);
   // The caller's formulas may use any of the names, so it is for the caller to refuse one that nothing uses.
   for (const sweep::Binding& binding : games->bindings()) {
@@ -19,7 +19,7 @@ Inquiry inquiry_at(sweep::Sweep& games, const FamilyPlan& plan, const Study& stu
   return {games.game_name(), plan.rules_checksum, games.context().misere(), study.of, study.max(games)};
 }
 
-sweep::Worker student(const FamilyPlan& plan, const Study& study, const runtime::Context& context) {
+sweep::Worker student(const FamilyPlan& plan, const Study& study, const Context& context) {
   return [&plan, &study, games = games_of(plan, context)](std::uint64_t job) {
     games->skip_to_game(job);
     Inquiry inquiry = inquiry_at(*games, plan, study);
@@ -31,7 +31,7 @@ sweep::Worker student(const FamilyPlan& plan, const Study& study, const runtime:
 
 }  // namespace
 
-void study_family(const FamilyPlan& plan, const Study& study, const runtime::Context& context,
+void study_family(const FamilyPlan& plan, const Study& study, const Context& context,
                   const std::function<void(const Value& line)>& consume) {
   if (sweep::follow_jobs(plan.cluster, [&] { return student(plan, study, context); })) return;
   const std::shared_ptr<sweep::Sweep> games = games_of(plan, context);
@@ -59,8 +59,8 @@ void study_family(const FamilyPlan& plan, const Study& study, const runtime::Con
   // Whole games share out better than the heaps of one, so each game of a family gets one thread.
   const int workers = many && plan.cluster == nullptr ? context.threads : 1;
   // The games' own reports go to a share of the budget, and so do not hide the family's.
-  detail::Budget share(context.budget->limit(), *context.budget);
-  runtime::Context of_workers = context;
+  Budget share(context.budget->limit(), *context.budget);
+  Context of_workers = context;
   of_workers.threads /= workers;
   if (many) of_workers.budget = &share;
   try {

@@ -3,7 +3,7 @@
 
 #include "analysis/result_file.hpp"
 #include "platform/cluster.hpp"
-#include "sweep/sweep.hpp"
+#include "sweep/bindings/sweep.hpp"
 
 namespace grundy::analysis {
 
@@ -22,7 +22,7 @@ struct Study {
 };
 
 struct FamilyPlan {
-  runtime::GameType type;
+  loading::GameType type;
   std::vector<std::string> bindings;
   std::string rules_checksum;  // see `Inquiry`
   std::string out;             // the result file, or empty
@@ -31,7 +31,7 @@ struct FamilyPlan {
 };
 
 /// `consume` gets each game's line of the result file, in order. On a rank that only works, it gets none.
-void study_family(const FamilyPlan& plan, const Study& study, const runtime::Context& context,
+void study_family(const FamilyPlan& plan, const Study& study, const Context& context,
                   const std::function<void(const Value& line)>& consume);
 
 }  // namespace grundy::analysis

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "engines/heap_engine.hpp"
-#include "runtime/fields.hpp"
 
 namespace grundy::analysis {
 namespace {
@@ -11,10 +10,10 @@ namespace {
 using kernels::Period;
 using kernels::PeriodTheorem;
 using kernels::Sequence;
-using runtime::Game;
+using sums::Game;
 
 const grundy_type& heap_type(const Game& game) {
-  const std::vector<runtime::Field> fields = runtime::state_fields(game.table());
+  const std::vector<loading::Field> fields = loading::state_fields(game.table());
   if (fields.size() != 1 || fields[0].type->kind != GRUNDY_INTEGER) {
     throw Error(fmt::format("a period needs a game whose position is one heap, which {} is not; try 'guess'",
                             game.type().name));
@@ -40,15 +39,15 @@ std::size_t first_admitted(const std::string& name, const std::function<bool(std
 struct TermSource {
   std::string name;  // of the index
   std::size_t first;
-  std::function<std::optional<runtime::Assessment>(std::int64_t)> assess;  // empty for no position
+  std::function<std::optional<sums::Assessment>(std::int64_t)> assess;  // empty for no position
   std::optional<PeriodTheorem> theorem{};
 };
 
 std::uint64_t term_at(const TermSource& source, std::size_t index, bool of_outcomes) {
-  const std::optional<runtime::Assessment> found = source.assess(static_cast<std::int64_t>(index));
+  const std::optional<sums::Assessment> found = source.assess(static_cast<std::int64_t>(index));
   if (!found)
     throw Error(fmt::format("{} {} is not a position, so the game has no sequence of values", source.name, index));
-  if (found->outcome == runtime::Result::unknown)
+  if (found->outcome == sums::Result::unknown)
     throw Error(fmt::format("{} {} depends on positions past the bound", source.name, index), Error::Kind::limit);
   if (of_outcomes) return static_cast<std::uint64_t>(found->outcome);
   if (!found->grundy)
@@ -91,7 +90,7 @@ PeriodReport describe(const Sequence& sequence, const std::optional<PeriodTheore
   return report;
 }
 
-PeriodReport ask_each(const TermSource& source, std::size_t last, bool of_outcomes, detail::Budget& budget) {
+PeriodReport ask_each(const TermSource& source, std::size_t last, bool of_outcomes, Budget& budget) {
   const std::size_t first = source.first;
   const std::optional<PeriodTheorem> theorem = first == 0 ? source.theorem : std::nullopt;
   if (last < first)
@@ -132,8 +131,7 @@ PeriodReport ask_each_heap(Game& game, std::size_t last, bool of_outcomes) {
 }  // namespace
 
 std::optional<PeriodTheorem> period_theorem(Game& game) {
-  if (!game.can().heaps) return std::nullopt;
-  const auto theorem = PeriodTheorem::of(kernels::HeapMoves(engines::heap_rules(game.rules(), 0)));
+  const auto theorem = game.period_theorem();
   return theorem && (theorem->most_parts() == 1 || !game.context().misere()) ? theorem : std::nullopt;
 }
 

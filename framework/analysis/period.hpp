@@ -1,8 +1,7 @@
 // The least period of a one-heap game, and how sure it is.
 #pragma once
 
-#include "kernels/heap/periodicity.hpp"
-#include "sweep/sweep.hpp"
+#include "sweep/bindings/sweep.hpp"
 
 namespace grundy::analysis {
 
@@ -29,13 +28,13 @@ struct PeriodReport {
 };
 
 /// The theorem that could prove a period of this game under its convention.
-std::optional<kernels::PeriodTheorem> period_theorem(runtime::Game& game);
+std::optional<kernels::PeriodTheorem> period_theorem(sums::Game& game);
 
 /// How far `find_period` looks unless told: far where heaps are cheap and a proof is possible.
-std::size_t default_last_heap(runtime::Game& game);
+std::size_t default_last_heap(sums::Game& game);
 
 /// Computes heaps up to `last`, and stops early at a proof, or at a limit if it has any heaps by then.
-PeriodReport find_period(runtime::Game& game, std::size_t last, bool of_outcomes);
+PeriodReport find_period(sums::Game& game, std::size_t last, bool of_outcomes);
 /// The same along the present line of a sweep over lines.
 PeriodReport find_period(sweep::Sweep& lines, std::size_t last, bool of_outcomes);
 std::size_t default_last_heap(sweep::Sweep& lines);

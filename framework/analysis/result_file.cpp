@@ -39,7 +39,7 @@ std::string Inquiry::line(const Value& findings) const {
 
 std::string Inquiry::key() const { return fmt::format("{} {} {} {}", Value(game).json(), rules, misere, of); }
 
-ResultFile::ResultFile(const std::string& path, const Inspect& inspect, const engines::Context& context)
+ResultFile::ResultFile(const std::string& path, const Inspect& inspect, const Context& context)
     : file_(platform::File::open_log(path)) {
   std::string pending;
   std::size_t number = 1;

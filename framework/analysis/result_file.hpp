@@ -35,7 +35,7 @@ class ResultFile {
 
   /// A last line that was cut off is dropped at the first append. Any other fault is an error, and the
   /// file is left untouched.
-  ResultFile(const std::string& path, const Inspect& inspect, const engines::Context& context);
+  ResultFile(const std::string& path, const Inspect& inspect, const Context& context);
 
   /// A stored line that has a proof, or has looked at least as far.
   std::optional<std::string> find(const Inquiry& wanted) const;

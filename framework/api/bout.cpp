@@ -1,10 +1,6 @@
 #include <fmt/ranges.h>
 
-#include <grundy/detail/factor.hpp>
-#include <map>
-
-#include "api/loaded.hpp"
-#include "api/sum.hpp"
+#include "api/session_state.hpp"
 #include "api/values.hpp"
 
 namespace grundy {
@@ -15,36 +11,36 @@ struct Bout::State {
   void list_moves() {
     plays = match.plays();
     moves.clear();
-    for (const runtime::Play& play : plays) moves.push_back(api::move_of(match, play));
+    for (const sums::Play& play : plays) moves.push_back(api::move_of(match, play));
   }
 
-  const runtime::Play& at(std::size_t move) const {
+  const sums::Play& at(std::size_t move) const {
     if (move >= plays.size()) throw Error(fmt::format("there is no move {}, since there are {}", move, plays.size()));
     return plays[move];
   }
 
   /// The greater the better.
-  std::pair<detail::Int128, int> merit(std::size_t move) {
+  std::pair<Int128, int> merit(std::size_t move) {
     constexpr std::array by_result{0, 3, 2, 1};  // loss, win, draw, unknown
-    const runtime::Play& play = at(move);
+    const sums::Play& play = at(move);
     const std::optional<std::int64_t> reply = match.assess(play, false).margin;
     const auto times = played.find(moves[move].text);
-    return {reply ? detail::Int128{play.score} - *reply : by_result.at(static_cast<std::size_t>(match.judge(play))),
+    return {reply ? Int128{play.score} - *reply : by_result.at(static_cast<std::size_t>(match.judge(play))),
             times == played.end() ? 0 : -times->second};
   }
 
   std::shared_ptr<detail::SessionState> session;
-  runtime::Match match;
+  sums::Match match;
   bool scored;
   Points points{};
-  std::vector<runtime::Play> plays{};
+  std::vector<sums::Play> plays{};
   std::vector<Move> moves{};
-  std::vector<std::pair<std::vector<runtime::Term>, Points>> history{};
+  std::vector<std::pair<std::vector<sums::Term>, Points>> history{};
   std::map<std::string, int> played{};
 };
 
 Bout LoadedGame::play(const PlayRequest& request) const {
-  return loaded_->call(options_, [&](const runtime::Context& context) {
+  return loaded_->call(options_, [&](const Context& context) {
     const auto state = std::make_shared<Bout::State>(
         Bout::State{loaded_->session, api::sum_of(*this, request.bindings, request.plus, context),
                     engines::Capabilities(loaded_->type.table).scores});
@@ -57,7 +53,7 @@ std::string Bout::position() const {
   return state_->session->call([&] {
     std::vector<std::string> parts;
     for (std::size_t index = 0; index < state_->match.size(); ++index) {
-      const runtime::Term term = state_->match.part(index);
+      const sums::Term term = state_->match.part(index);
       parts.push_back(term.game->show(term.state));
     }
     return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, " + "));
@@ -76,7 +72,7 @@ const std::vector<Move>& Bout::moves() const { return state_->moves; }
 
 std::size_t Bout::best() const {
   return state_->session->call([&] {
-    const std::pair<detail::Int128, int> fresh_win(3, 0);
+    const std::pair<Int128, int> fresh_win(3, 0);
     std::size_t chosen = 0;
     auto most = state_->merit(0);
     for (std::size_t move = 1; move < state_->plays.size() && (state_->scored || most != fresh_win); ++move) {
@@ -101,7 +97,7 @@ Outcome Bout::result() const {
 
 void Bout::make(std::size_t move) {
   State& state = *state_;
-  const runtime::Play& play = state.at(move);
+  const sums::Play& play = state.at(move);
   State::Points after{state.points.second, 0};
   if (__builtin_add_overflow(state.points.first, play.score, &after.second)) throw Error("the points overflow 64 bits");
   state.history.emplace_back(state.match.terms(), std::exchange(state.points, after));

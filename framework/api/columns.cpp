@@ -78,8 +78,8 @@ void Columns::fill(const sweep::Row& found, Row& row) const {
   }
 }
 
-RowOutlet::RowOutlet(const RowStream& stream, const Heading& heading, std::vector<Row>& kept, detail::Budget& budget)
-    : stream_(&stream), kept_(&kept), budget_(&budget) {
+RowOutlet::RowOutlet(const RowStream& stream, const Heading& heading, std::vector<Row>& kept, Budget& budget)
+    : stream_(&stream), kept_(&kept), charge_(budget) {
   if (stream.on_heading) stream.on_heading(heading);
 }
 
@@ -88,17 +88,12 @@ void RowOutlet::operator()(const Row& row) {
     stream_->on_row(row);
     return;
   }
-  const std::size_t bytes = 2 * sizeof(Row) + bytes_of(row.cells);
-  budget_->charge(bytes);
-  charged_ += bytes;
+  charge_.add(2 * sizeof(Row) + bytes_of(row.cells));
   kept_->push_back(row);
 }
 
 Value to_value(const Heading& heading, const std::vector<Row>& rows) {
-  Value::List all;
-  all.reserve(rows.size());
-  for (const Row& row : rows) all.push_back(grundy::to_value(heading, row));
-  return all;
+  return rows | transform([&](const Row& row) { return grundy::to_value(heading, row); }) | to_vector;
 }
 
 }  // namespace api

@@ -3,7 +3,7 @@
 
 #include <grundy/engine/sweeps.hpp>
 
-#include "sweep/survey.hpp"
+#include "sweep/totals/survey.hpp"
 
 namespace grundy::api {
 
@@ -30,18 +30,14 @@ class Columns {
 /// Hands a row to the stream, or keeps it at the budget's cost, which is refunded when the call is over.
 class RowOutlet {
  public:
-  RowOutlet(const RowStream& stream, const Heading& heading, std::vector<Row>& kept, detail::Budget& budget);
-  RowOutlet(const RowOutlet&) = delete;
-  RowOutlet& operator=(const RowOutlet&) = delete;
-  ~RowOutlet() { budget_->refund(charged_); }
+  RowOutlet(const RowStream& stream, const Heading& heading, std::vector<Row>& kept, Budget& budget);
 
   void operator()(const Row& row);
 
  private:
   const RowStream* stream_;
   std::vector<Row>* kept_;
-  detail::Budget* budget_;
-  std::size_t charged_ = 0;
+  Charge charge_;
 };
 
 Value to_value(const Heading& heading, const std::vector<Row>& rows);

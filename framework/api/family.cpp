@@ -5,7 +5,6 @@
 #include <range/v3/view/concat.hpp>
 
 #include "api/columns.hpp"
-#include "platform/words.hpp"
 
 namespace grundy {
 
@@ -30,7 +29,7 @@ namespace {
 class Filter {
  public:
   Filter(sweep::Sweep& games, const FamilyRequest& request) : games_(&games), numbers_(request.numbers.size()) {
-    lang::Int id = 0;
+    Int id = 0;
     for (const std::string& name : ranges::views::concat(request.numbers, request.verdicts))
       games.scope().ask(name, {id++});
     where_ = games.compile("where", request.where);
@@ -39,7 +38,7 @@ class Filter {
   /// A game that lacks a number does not pass a formula that needs it.
   bool passes(const Value& line) const {
     bool lacking = false;
-    games_->evaluator().set_host([&](const lang::Node& ask) {
+    games_->evaluator().set_host([&](const Node& ask) {
       if (ask.slot() >= numbers_) return lang::Value{line["verdict"].as<std::string>() == ask.name ? 1 : 0};
       const Value& number = line[ask.name];
       lacking = lacking || number.is_null();
@@ -56,13 +55,13 @@ class Filter {
  private:
   sweep::Sweep* games_;
   std::size_t numbers_;
-  lang::Expr where_;
+  Expr where_;
 };
 
 }  // namespace
 
 std::variant<Family, Value> run_study(const detail::Loaded& game, const analysis::Study& study,
-                                      const FamilyRequest& request, const runtime::Context& context) {
+                                      const FamilyRequest& request, const Context& context) {
   const analysis::FamilyPlan plan{game.type,   *request.bindings,       request.out.empty() ? "" : game.type.checksum(),
                                   request.out, game.session->cluster(), request.over};
   Family family;

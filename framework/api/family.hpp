@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/family.hpp"
-#include "api/loaded.hpp"
+#include "api/session_state.hpp"
 
 namespace grundy::api {
 
@@ -20,6 +20,6 @@ struct FamilyRequest {
 
 /// The family, or for one game its line of the result file. A rank that only works gets an empty family.
 std::variant<Family, Value> run_study(const detail::Loaded& game, const analysis::Study& study,
-                                      const FamilyRequest& request, const runtime::Context& context);
+                                      const FamilyRequest& request, const Context& context);
 
 }  // namespace grundy::api

@@ -1,6 +1,4 @@
-#include "analysis/period.hpp"
 
-#include <fmt/format.h>
 
 #include "api/family.hpp"
 #include "api/values.hpp"

@@ -1,10 +1,9 @@
 #include <fmt/ranges.h>
 
 #include "api/columns.hpp"
-#include "api/loaded.hpp"
+#include "api/session_state.hpp"
 #include "api/values.hpp"
-#include "conjecture/guess.hpp"
-#include "conjecture/prove/certificate.hpp"
+#include "solve/pattern.hpp"
 
 namespace grundy {
 namespace {
@@ -14,19 +13,18 @@ using conjecture::Proof;
 std::string method_of(const Proof& proof) { return proof.method ? to_string(*proof.method) : ""; }
 
 std::string why_unproved(const Proof& proof) {
-  std::vector<std::string> bindings;
-  bindings.reserve(proof.counterexample.size());
-  for (const auto& [name, value] : proof.counterexample) bindings.push_back(fmt::format("{}={}", name, value));
+  const auto bindings = proof.counterexample |
+                        transform([](const auto& bound) { return fmt::format("{}={}", bound.first, bound.second); });
   return bindings.empty() ? proof.reason : fmt::format("it is false at {}", fmt::join(bindings, " "));
 }
 
-std::optional<GuessResult::Pattern> pattern_of(const std::optional<conjecture::Pattern>& found) {
+std::optional<GuessResult::Pattern> pattern_of(const std::optional<solve::Pattern>& found) {
   if (!found) return std::nullopt;
   return GuessResult::Pattern{found->formula, found->proved, found->assuming, method_of(found->proof),
                               why_unproved(found->proof)};
 }
 
-std::optional<GuessResult::Automaton> automaton_of(const conjecture::Guess& found) {
+std::optional<GuessResult::Automaton> automaton_of(const solve::Guess& found) {
   if (!found.automaton) return std::nullopt;
   const conjecture::Automaton& automaton = *found.automaton;
   return GuessResult::Automaton{.of_values = automaton.of_values,
@@ -48,14 +46,13 @@ ProveResult proved(const std::string& game, const std::string& conditions, const
 }
 
 /// Of the theorem that says the most.
-void certify(const conjecture::Guess& found, const std::string& game, const std::string& folder,
-             const runtime::Context& context) {
+void certify(const solve::Guess& found, const std::string& game, const std::string& folder, const Context& context) {
   const auto write = [&](const std::string& claim, const std::string& assuming, const Proof& proof) {
     proved(game, (assuming.empty() ? "" : " with " + assuming) + (context.misere() ? ", in misère play" : ""), claim,
            proof, folder);
   };
   for (const bool of_values : {true, false}) {
-    if (const std::optional<conjecture::Pattern>& pattern = of_values ? found.grundy : found.win;
+    if (const std::optional<solve::Pattern>& pattern = of_values ? found.grundy : found.win;
         pattern && pattern->proved) {
       write(to_string(*conjecture::claim_of(pattern->tree, !of_values)), pattern->assuming, pattern->proof);
       return;
@@ -87,10 +84,10 @@ Value value_of_automaton(const std::optional<GuessResult::Automaton>& automaton)
                        {"reason", api::null_if_empty(automaton->reason)}};
 }
 
-ProveResult refutation(const runtime::GameType& type, const ProveRequest& request, const Proof& proof,
-                       const runtime::Context& context) {
-  sweep::Sweep sweep(conjecture::without_symmetry(type, context), request.bindings, context,
-                     sweep::Sweep::Over::positions, conjecture::bindings_at(proof.counterexample));
+ProveResult refutation(const loading::GameType& type, const ProveRequest& request, const Proof& proof,
+                       const Context& context) {
+  sweep::Sweep sweep(conjecture::without_symmetry(type, context),
+                     {request.bindings, conjecture::bindings_at(proof.counterexample)}, context);
   sweep::Answers answers(sweep);
   answers.compile("claim", request.claim);
   answers.compile("assumption", request.assume);
@@ -106,12 +103,12 @@ ProveResult refutation(const runtime::GameType& type, const ProveRequest& reques
 }  // namespace
 
 GuessResult LoadedGame::guess(const GuessRequest& request) const {
-  return loaded_->call(options_, [&](const runtime::Context& context) {
-    const conjecture::Guess found = conjecture::guess(loaded_->type, request.bindings, context, !request.outcome);
+  return loaded_->call(options_, [&](const Context& context) {
+    const solve::Guess found = solve::guess(loaded_->type, request.bindings, context, !request.outcome);
     if (!request.certificate.empty()) certify(found, name(), request.certificate, context);
     return GuessResult{.grundy = pattern_of(found.grundy),
                        .win = pattern_of(found.win),
-                       .range = fmt::format("{}", fmt::join(found.range, " ")),
+                       .range = fmt::format("{}", fmt::join(found.range | transform(&sweep::Argument::to_string), " ")),
                        .fitted = found.fitted,
                        .tested = found.tested + found.beyond,
                        .beyond = found.beyond,
@@ -122,10 +119,10 @@ GuessResult LoadedGame::guess(const GuessRequest& request) const {
 
 ProveResult LoadedGame::prove(const ProveRequest& request) const {
   if (request.claim.empty()) throw Error("a claim is needed, such as 'g == n % 4'");
-  return loaded_->call(options_, [&](const runtime::Context& context) {
-    conjecture::ProofRequest wanted{request.claim, request.bindings, request.assume};
-    if (const double seconds = loaded_->session->time_limit(); seconds > 0) wanted.effort = engines::Seconds(seconds);
-    const Proof proof = conjecture::prove(loaded_->type, wanted, context);
+  return loaded_->call(options_, [&](const Context& context) {
+    solve::ProofRequest wanted{request.claim, request.bindings, request.assume};
+    if (const double seconds = loaded_->session->time_limit(); seconds > 0) wanted.effort = engines::steps_in(seconds);
+    const Proof proof = solve::prove(loaded_->type, wanted, context);
     if (proof.verdict == Proof::Verdict::refuted) return refutation(loaded_->type, request, proof, context);
     if (proof.verdict == Proof::Verdict::unknown) return ProveResult{.reason = proof.reason};
     const std::string conditions =

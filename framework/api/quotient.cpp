@@ -1,13 +1,11 @@
-#include "analysis/misere/quotient.hpp"
+#include "misere/quotient.hpp"
 
 #include <fmt/format.h>
 
 #include "api/family.hpp"
 #include "api/values.hpp"
 #include "conjecture/verdicts.hpp"
-#include "engines/deadline.hpp"
-#include "runtime/fields.hpp"
-#include "sweep/terms.hpp"
+#include "sweep/bindings/terms.hpp"
 
 namespace grundy {
 namespace {
@@ -15,15 +13,12 @@ namespace {
 constexpr double family_patience = 10;  // seconds; a game whose quotient is infinite would hold up all the others
 
 Value words_to_value(const std::vector<std::string>& words) {
-  Value::List list;
-  for (const std::string& word : words) list.push_back(api::null_if_empty(word));
-  return list;
+  return words | transform(api::null_if_empty) | to_vector;
 }
 
 std::vector<std::string> words_of_value(const Value& list) {
-  std::vector<std::string> words;
-  for (const Value& word : list.as<Value::List>()) words.push_back(word.is_null() ? "" : word.as<std::string>());
-  return words;
+  const auto text = [](const Value& word) { return word.is_null() ? "" : word.as<std::string>(); };
+  return list.as<Value::List>() | transform(text) | to_vector;
 }
 
 /// From a line of a result file. Throws, with the reason only, if it is damaged.
@@ -49,8 +44,8 @@ QuotientResult quotient_of_line(const Value& line) {
 }
 
 /// Whether the bindings, or the game itself, name a position and not a game of heaps.
-bool names_a_position(const runtime::GameType& type, const Bindings& bindings) {
-  const std::vector<runtime::Field> fields = runtime::state_fields(type.table);
+bool names_a_position(const loading::GameType& type, const Bindings& bindings) {
+  const std::vector<loading::Field> fields = loading::state_fields(type.table);
   if (fields.size() != 1 || fields[0].type->kind != GRUNDY_INTEGER || type.table.start != nullptr) return true;
   if (type.scripted && type.symbolic->start.at(0)) return true;
   return std::ranges::any_of(bindings, [&](const std::string& binding) {
@@ -58,16 +53,14 @@ bool names_a_position(const runtime::GameType& type, const Bindings& bindings) {
   });
 }
 
-/// Runs `find(budget)`, with a budget that stops after so many seconds if they are given.
+/// Runs `find()`, with the steps of so many seconds if they are given.
 template <class Find>
-QuotientResult within(std::optional<double> seconds, const runtime::Context& context, Find find) {
-  if (!seconds) return find(*context.budget);
-  const engines::Deadline deadline(context, engines::Seconds(*seconds));
-  return find(*deadline.context().budget);
+QuotientResult within(std::optional<double> seconds, Find find) {
+  const Share share(seconds ? engines::steps_in(*seconds) : engines::all_steps);
+  return find();
 }
 
-QuotientResult of_position(const detail::Loaded& game, const QuotientRequest& request,
-                           const runtime::Context& context) {
+QuotientResult of_position(const detail::Loaded& game, const QuotientRequest& request, const Context& context) {
   if (request.max || !request.out.empty() || request.as_family || !request.where.empty()) {
     throw Error(
         "the quotient of one position has no last heap, family or result file; those need a game of one heap, with "
@@ -76,23 +69,22 @@ QuotientResult of_position(const detail::Loaded& game, const QuotientRequest& re
   if (game.session->follows()) return {};
   sweep::Summands summands(context);
   summands.add(game.type, request.bindings);
-  const std::vector<runtime::Term> terms = summands.take();
-  QuotientResult result = within(request.patience, context, [&](detail::Budget& budget) {
-    return analysis::misere::quotient_of_followers(terms, budget);
-  });
+  const std::vector<sums::Term> terms = summands.take();
+  QuotientResult result =
+      within(request.patience, [&] { return misere::quotient_of_followers(terms, *context.budget); });
   conjecture::require_agreement(conjecture::audit_quotient(result, *terms[0].game, terms, false));
   result.game = game.type.full_name();
   return result;
 }
 
-QuotientResult of_heaps(const detail::Loaded& game, const QuotientRequest& request, const runtime::Context& context) {
+QuotientResult of_heaps(const detail::Loaded& game, const QuotientRequest& request, const Context& context) {
   // One game that the whole run's time limit stops still has its answer, but the study then ends in an error.
   std::optional<QuotientResult> alone;
   const auto solve = [&](sweep::Sweep& games, std::size_t max) -> analysis::Study::Findings {
     const bool many = games.is_family();
-    QuotientResult result =
-        within(many ? request.patience.value_or(family_patience) : request.patience, games.context(),
-               [&](detail::Budget& budget) { return analysis::misere::quotient_of_heaps(*games.game(), max, budget); });
+    QuotientResult result = within(many ? request.patience.value_or(family_patience) : request.patience, [&] {
+      return misere::quotient_of_heaps(*games.game(), max, *games.context().budget);
+    });
     conjecture::require_agreement(conjecture::audit_quotient(result, *games.game(), {}, many));
     result.game = games.game_name();
     many ? games.context().budget->poll() : void(alone = result);
@@ -105,7 +97,7 @@ QuotientResult of_heaps(const detail::Loaded& game, const QuotientRequest& reque
     return {to_value(result), result.stopped.empty() ? max : static_cast<std::size_t>(result.last_heap.value_or(0))};
   };
   const auto max = [&](sweep::Sweep& games) {
-    return request.max ? static_cast<std::size_t>(*request.max) : analysis::misere::default_last_heap(*games.game());
+    return request.max ? static_cast<std::size_t>(*request.max) : misere::default_last_heap(*games.game());
   };
   const api::FamilyRequest wanted{.bindings = &request.bindings,
                                   .out = request.out,
@@ -136,7 +128,7 @@ QuotientResult LoadedGame::quotient(const QuotientRequest& request) const {
   GameOptions options = options_;
   options.convention = Convention::misere;
   if (!options.checkpoint.empty()) throw Error("a checkpoint cannot hold a quotient; keep it in a result file");
-  return loaded_->call(options, [&](const runtime::Context& context) {
+  return loaded_->call(options, [&](const Context& context) {
     return (names_a_position(loaded_->type, request.bindings) ? of_position : of_heaps)(*loaded_, request, context);
   });
 }

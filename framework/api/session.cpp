@@ -1,27 +1,22 @@
 // Loading games.
 #include <fmt/ranges.h>
 
-#include <range/v3/range/conversion.hpp>
-#include <range/v3/view/transform.hpp>
-
-#include "api/loaded.hpp"
+#include "api/session_state.hpp"
 #include "lang/eval/evaluator.hpp"
-#include "lang/syntax/parser.hpp"
-#include "platform/file.hpp"
-#include "runtime/catalogue.hpp"
-#include "runtime/fields.hpp"
-#include "runtime/plugin_loader.hpp"
-#include "sweep/binding.hpp"
+#include "loading/catalogue.hpp"
+#include "loading/plugins.hpp"
+#include "sums/game.hpp"
+#include "sweep/bindings/binding.hpp"
 
 namespace grundy {
 namespace {
 
 std::string hex_checksum(std::string_view text) { return fmt::format("{:016x}", platform::checksum(text)); }
 
-std::string bindings_of(const runtime::GameType& type) {
+std::string bindings_of(const loading::GameType& type) {
   std::vector<std::string> words;
-  for (const auto& fields : {runtime::parameter_fields(type.table), runtime::state_fields(type)}) {
-    for (const runtime::Field& field : fields) {
+  for (const auto& fields : {loading::parameter_fields(type.table), loading::state_fields(type)}) {
+    for (const loading::Field& field : fields) {
       if (field.type->kind != GRUNDY_VARIANT) {
         words.push_back(field.optional ? "[" + field.name + "]" : field.name);
       } else if (type.variant.empty()) {
@@ -32,7 +27,7 @@ std::string bindings_of(const runtime::GameType& type) {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-std::shared_ptr<const detail::Loaded> keep(const std::shared_ptr<detail::SessionState>& session, runtime::GameType type,
+std::shared_ptr<const detail::Loaded> keep(const std::shared_ptr<detail::SessionState>& session, loading::GameType type,
                                            std::function<std::string()> checksum) {
   std::string name = type.full_name();
   type.checksum = std::move(checksum);
@@ -45,16 +40,16 @@ Session::Session(SessionSettings settings, detail::Cluster* cluster)
     : state_(std::make_shared<detail::SessionState>(std::move(settings), cluster)) {}
 
 std::vector<GameListing> Session::games() const {
-  const runtime::Catalogue& catalogue = games::catalogue();
+  const loading::Catalogue& catalogue = games::catalogue();
   const auto listing = [&](const std::string& name) -> GameListing {
-    const runtime::GameType type = catalogue.load(name, state_->context({}));
+    const loading::GameType type = catalogue.load(name, state_->context({}));
     const auto listed =
         std::ranges::find_if(catalogue.classes, [&](const auto& entry) { return name == entry.table.name; });
     return {name, bindings_of(type), type.name == name ? type.table.summary : "The same as " + type.full_name(),
             listed == catalogue.classes.end() ? "" : listed->limits};
   };
   const std::vector<std::string> names = catalogue.names();
-  return state_->call([&] { return names | ranges::views::transform(listing) | ranges::to_vector; });
+  return state_->call([&] { return names | transform(listing) | to_vector; });
 }
 
 Value to_value(const std::vector<GameListing>& games) {
@@ -67,7 +62,7 @@ Value to_value(const std::vector<GameListing>& games) {
 }
 
 LoadedGame Session::load(const std::string& name, GameOptions options) const {
-  runtime::GameType type = state_->call([&] { return games::catalogue().load(name, state_->context(options)); });
+  loading::GameType type = state_->call([&] { return games::catalogue().load(name, state_->context(options)); });
   auto checksum = [path = type.name]() -> std::string {
     constexpr std::size_t max_file = std::size_t{1} << 28;
     if (std::ranges::count(games::catalogue().names(), path) != 0) return "";
@@ -78,7 +73,7 @@ LoadedGame Session::load(const std::string& name, GameOptions options) const {
 }
 
 LoadedGame Session::load(const grundy_table& table, std::shared_ptr<const void> owner, GameOptions options) const {
-  runtime::GameType type = runtime::adopt_table(table, table.name != nullptr ? table.name : "the game");
+  loading::GameType type = loading::adopt_table(table, table.name != nullptr ? table.name : "the game");
   type.owner = std::move(owner);
   const auto checksum = []() -> std::string {
     throw Error(
@@ -91,21 +86,21 @@ LoadedGame Session::load(const grundy_table& table, std::shared_ptr<const void> 
 LoadedGame Session::rules(const std::string& text, GameOptions options) const {
   if (text.size() > lang::RuleSet::max_bytes)
     throw Error(fmt::format("the rules are over the limit of {} KiB", lang::RuleSet::max_bytes >> 10));
-  runtime::GameType type = state_->call([&] {
+  loading::GameType type = state_->call([&] {
     lang::RuleSet rules = lang::parse_rules("rules", lang::decode_text(std::string(text)));
-    return runtime::scripted_game("rules", std::move(rules), state_->budget());
+    return loading::scripted_game("rules", std::move(rules), state_->budget());
   });
   return {keep(state_, std::move(type), [text] { return hex_checksum(text); }), std::move(options)};
 }
 
 std::int64_t Session::evaluate(const std::string& formula, const std::string& purpose) const {
   return state_->call([&] {
-    const lang::Expr parsed = lang::Parser({purpose, formula}).whole();
+    const Expr parsed = lang::Parser({purpose, formula}).whole();
     return lang::Evaluator(state_->budget()).number(*lang::Scope().resolve_number(parsed));
   });
 }
 
-void Session::cancel() const noexcept { state_->budget().stop(detail::Budget::Stop::interrupt); }
+void Session::cancel() const noexcept { state_->budget().stop(Budget::Stop::interrupt); }
 
 std::string Session::progress() const { return state_->budget().status(); }
 
@@ -114,10 +109,10 @@ void Session::set_time_limit(double seconds) const { state_->set_time_limit(seco
 const std::string& LoadedGame::name() const { return loaded_->name; }
 
 std::vector<GameField> LoadedGame::fields() const {
-  const runtime::GameType& type = loaded_->type;
+  const loading::GameType& type = loaded_->type;
   std::vector<GameField> all;
-  for (const auto& fields : {runtime::parameter_fields(type.table), runtime::state_fields(type)}) {
-    for (const runtime::Field& field : fields) {
+  for (const auto& fields : {loading::parameter_fields(type.table), loading::state_fields(type)}) {
+    for (const loading::Field& field : fields) {
       if (field.type->kind != GRUNDY_VARIANT)
         all.push_back({field.name, field.is_text() || field.name == type.graph_file});
     }
@@ -126,5 +121,21 @@ std::vector<GameField> LoadedGame::fields() const {
 }
 
 bool is_binding(std::string_view text) { return sweep::is_binding(text); }
+
+// What a `Solver` with a session runs on.
+detail::Hosted Session::host(const grundy_table& table, Convention convention) const {
+  struct Kept {
+    std::shared_ptr<detail::SessionState> session;  // outlives the game, whose memory it counts
+    std::optional<sums::Game> game;
+  };
+  const auto kept = std::make_shared<Kept>();
+  kept->session = state_;
+  detail::Engine* const engine = state_->call([&] {
+    kept->game.emplace(loading::GameType{.name = table.name, .table = table}, Words(),
+                       state_->context({.convention = convention}));
+    return kept->game->ask([](detail::Engine& chosen) { return &chosen; });
+  });
+  return {{kept, engine}, [session = state_](const std::function<void()>& work) { session->call(work); }};
+}
 
 }  // namespace grundy

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "platform/team.hpp"
-#include "sweep/stored.hpp"
+#include "sweep/bindings/stored.hpp"
 
 namespace grundy::detail {
 
@@ -19,18 +18,18 @@ SessionState::SessionState(SessionSettings settings, Cluster* cluster)
   if (settings_.on_progress) start_watching();
 }
 
-engines::Context SessionState::context(const GameOptions& options) {
+Context SessionState::context(const GameOptions& options) {
   if (options.bound < 0) throw Error("the bound cannot be negative");
   if (options.plain && options.native) throw Error("the engine can be plain or native, but not both");
-  engines::Context context{.budget = &budget_,
-                           .convention = options.convention,
-                           .threads = settings_.threads,
-                           .bound = options.bound,
-                           .checkpoint = options.checkpoint,
-                           .plain = options.plain,
-                           .native = options.native,
-                           .header = options.header,
-                           .warn = [this](const std::string& message) { warn(message); }};
+  Context context{.budget = &budget_,
+                  .convention = options.convention,
+                  .threads = settings_.threads,
+                  .bound = options.bound,
+                  .checkpoint = options.checkpoint,
+                  .plain = options.plain,
+                  .native = options.native,
+                  .header = options.header,
+                  .warn = [this](const std::string& message) { warn(message); }};
   context.inputs = sweep::new_inputs(context, cluster_ != nullptr && cluster_->size() > 1);
   return context;
 }
@@ -89,7 +88,8 @@ void SessionState::watch(const std::stop_token& done) {
   for (int ticks = 0; !sleeper.wait_for(lock, done, tick, [&] { return done.stop_requested(); });) {
     if (!started_) continue;
     const double limit = time_limit_;
-    if (limit > 0 && Clock::now() - *started_ >= engines::Seconds(limit) && budget_.stopped() == Budget::Stop::none)
+    if (limit > 0 && Clock::now() - *started_ >= std::chrono::duration<double>(limit) &&
+        budget_.stopped() == Budget::Stop::none)
       budget_.stop(Budget::Stop::timeout);
     ticks = (ticks + 1) % ticks_per_report;
     if (ticks != 0 || !settings_.on_progress) continue;

@@ -6,9 +6,9 @@
 #include <set>
 #include <thread>
 
-#include "engines/deadline.hpp"
+#include "loading/game_type.hpp"
 #include "platform/cluster.hpp"
-#include "platform/stack.hpp"
+#include "platform/team.hpp"
 
 namespace grundy::detail {
 
@@ -29,7 +29,7 @@ class SessionState {
     }
   }
 
-  engines::Context context(const GameOptions& options);
+  Context context(const GameOptions& options);
   Budget& budget() { return budget_; }
   Cluster* cluster() const { return cluster_; }
   /// Whether this is a rank that only works, whose results are empty.
@@ -41,11 +41,9 @@ class SessionState {
  private:
   using Clock = std::chrono::steady_clock;
 
-  class Frame {
+  class Frame : boost::noncopyable {
    public:
     explicit Frame(SessionState& state);
-    Frame(const Frame&) = delete;
-    Frame& operator=(const Frame&) = delete;
     ~Frame();
 
    private:
@@ -79,6 +77,21 @@ class SessionState {
   std::once_flag watching_;
   std::atomic<bool> watched_ = false;
   std::jthread watcher_;
+};
+
+// The inside of a `LoadedGame`.
+struct Loaded {
+  static const Loaded& of(const LoadedGame& game) { return *game.loaded_; }
+
+  /// Runs `work(context)` as a call of the session.
+  template <class Work>
+  auto call(const GameOptions& options, const Work& work) const {
+    return session->call([&] { return work(session->context(options)); });
+  }
+
+  std::shared_ptr<SessionState> session;  // first, since the type points to its budget
+  loading::GameType type;
+  std::string name;
 };
 
 }  // namespace grundy::detail

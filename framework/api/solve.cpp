@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include "api/beyond_tables.hpp"
-#include "api/loaded.hpp"
-#include "api/sum.hpp"
+#include "api/session_state.hpp"
 #include "api/values.hpp"
 #include "conjecture/verdicts.hpp"
-#include "runtime/misere/genera.hpp"
+#include "misere/genera.hpp"
+#include "solve/position.hpp"
 
 namespace grundy {
 namespace {
@@ -16,21 +15,24 @@ Value::Record fields_of(const Evaluation& evaluation, Value::Record before = {})
   return before;
 }
 
-MisereForm form_of(const std::vector<runtime::Term>& terms, detail::Budget& budget) {
-  runtime::misere::Genera genera(budget);
+MisereForm form_of(const std::vector<sums::Term>& terms, Budget& budget) {
+  misere::Genera genera(budget);
   return {genera.genus(terms), genera.is_tame(terms), genera.form(terms)};
 }
 
-SolveResult computed_result(runtime::Match& match, const SolveRequest& request, const runtime::Context& context) {
+SolveResult computed_result(sums::Match& match, const SolveRequest& request, const Context& context, bool& told) {
   SolveResult result{.evaluation = api::evaluation_of(match.assess(!request.outcome)),
                      .convention = context.convention,
                      .by_theorem = match.uses_theorem(),
-                     .boards = api::boards_of(match)};
+                     .boards = api::boards_of(match),
+                     .theorem = match.theorem()};
   conjecture::require_agreement(conjecture::audit_solution(match));
-  if (request.on_evaluation) request.on_evaluation(result);
+  if (request.on_evaluation && !std::exchange(told, true)) request.on_evaluation(result);
   if (request.form) result.form = form_of(match.terms(), *context.budget);
   try {
-    api::add_winning_moves(match, match.winning_plays(), result);
+    const sums::Winning winning = match.winning_plays();
+    for (const sums::Play& play : winning.plays) result.winning_moves.push_back(api::move_of(match, play));
+    result.all_winning_moves = winning.complete;
     if (request.explain) result.options = api::options_of(match, !request.outcome, SIZE_MAX);
   } catch (const Error&) {
     context.budget->report(
@@ -53,10 +55,11 @@ std::string genus_text(const std::vector<Nimber>& genus) {
 SolveResult LoadedGame::solve(const SolveRequest& request) const {
   if (request.form && options_.convention != Convention::misere)
     throw Error("the simplest form is one of misère play; in normal play the Grundy value says it all");
-  return loaded_->call(options_, [&](const runtime::Context& context) {
-    runtime::Match match = api::sum_of(*this, request.bindings, request.plus, context);
-    if (request.form) return computed_result(match, request, context);
-    return api::compute_or_prove(match, request, context, computed_result);
+  return loaded_->call(options_, [&](const Context& context) {
+    sums::Match match = api::sum_of(*this, request.bindings, request.plus, context);
+    bool told = false;
+    const auto read = [&](sums::Match& solved) { return computed_result(solved, request, context, told); };
+    return request.form ? read(match) : solve::answer(match, !request.outcome, read);
   });
 }
 
@@ -69,8 +72,7 @@ Value to_value(const Move& move) {
 }
 
 Value to_value(const SolveResult& result) {
-  Value::List moves;
-  for (const Move& move : result.winning_moves) moves.push_back(to_value(move));
+  Value::List moves = result.winning_moves | transform([](const Move& move) { return to_value(move); }) | to_vector;
   Value::Record fields = fields_of(result.evaluation);
   fields.emplace_back("winning_moves", std::move(moves));
   fields.insert(fields.end(), {{"all_winning_moves", result.all_winning_moves},

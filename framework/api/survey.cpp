@@ -1,12 +1,10 @@
 // `table` and `verify`, which are both one pass over a sweep, in this process or shared among ranks.
 #include "api/columns.hpp"
-#include "api/loaded.hpp"
-#include "api/parcel.hpp"
+#include "api/message.hpp"
+#include "api/session_state.hpp"
 #include "api/values.hpp"
-#include "platform/words.hpp"
-#include "sweep/arguments.hpp"
-#include "sweep/jobs.hpp"
-#include "sweep/stored.hpp"
+#include "sweep/bindings/stored.hpp"
+#include "sweep/jobs/jobs.hpp"
 
 namespace grundy {
 namespace {
@@ -15,10 +13,10 @@ using sweep::Survey;
 using sweep::Tally;
 using RowSink = std::function<void(const Row&)>;
 
-struct Errand {
+struct SurveyTask {
   const detail::Loaded* game;
   const Bindings* bindings;
-  runtime::Context context;
+  Context context;
   Survey::Plan plan;
   bool explains = false;
   std::vector<sweep::Binding> ready{};
@@ -27,29 +25,29 @@ struct Errand {
 
 class Pass {
  public:
-  explicit Pass(const Errand& errand)
-      : errand_(&errand),
-        sweep_(errand.game->type, *errand.bindings, errand.context, sweep::Sweep::Over::positions, errand.ready),
-        survey_(sweep_, batched(errand.plan)),
-        columns_(sweep_, errand.plan.with_values, errand.plan.show) {}
+  explicit Pass(const SurveyTask& task)
+      : task_(&task),
+        sweep_(task.game->type, {*task.bindings, task.ready}, task.context),
+        survey_(sweep_, batched(task.plan)),
+        columns_(sweep_, task.plan.with_values, task.plan.show) {}
 
   const Heading& heading() const { return columns_.heading(); }
 
   /// A job is one game of the sweep. Its result is its rows, each after a `true`, and then its tally.
-  static sweep::MakeWorker workers(const Errand& errand) {
-    return [&errand]() -> sweep::Worker {
-      return [pass = std::make_shared<Pass>(errand)](std::uint64_t job) { return pass->run_job(job); };
+  static sweep::MakeWorker workers(const SurveyTask& task) {
+    return [&task]() -> sweep::Worker {
+      return [pass = std::make_shared<Pass>(task)](std::uint64_t job) { return pass->run_job(job); };
     };
   }
 
   Tally run(const RowSink& sink) {
-    detail::Cluster* const cluster = errand_->game->session->cluster();
+    detail::Cluster* const cluster = task_->game->session->cluster();
     return noted(cluster != nullptr && sweep_.is_family() ? lead(*cluster, sink) : survey_.run(reporter(sink)));
   }
 
   /// For rows of totals: `by`, and then the count, the sum or both.
   Heading group_heading(bool counts) const {
-    const Survey::Plan& plan = errand_->plan;
+    const Survey::Plan& plan = task_->plan;
     Heading heading{.names = {plan.by}, .bound = 1, .has_values = plan.by == "g"};
     if (counts) heading.names.emplace_back("count");
     if (!plan.sum.empty()) heading.names.emplace_back("sum");
@@ -63,29 +61,29 @@ class Pass {
   Tally run_groups(bool counts, const RowSink& sink) {
     return noted(survey_.run_groups([&](const lang::Value& key, const Tally& tally) {
       row_.cells = {api::value_of(key)};
-      if (errand_->plan.by == "outcome") row_.cells[0] = runtime::to_string(static_cast<runtime::Result>(key.number));
+      if (task_->plan.by == "outcome") row_.cells[0] = sums::to_string(static_cast<sums::Result>(key.number));
       if (counts) row_.cells.emplace_back(tally.selected);
-      if (!errand_->plan.sum.empty()) row_.cells.emplace_back(tally.sum);
+      if (!task_->plan.sum.empty()) row_.cells.emplace_back(tally.sum);
       sink(row_);
     }));
   }
 
  private:
   Survey::Plan batched(Survey::Plan plan) {
-    if (!errand_->on_batch || errand_->game->session->cluster() != nullptr) return plan;
-    plan.on_batch = [this](std::span<const lang::Int> numbers, std::span<const lang::Int> values, lang::Int more) {
+    if (!task_->on_batch || task_->game->session->cluster() != nullptr) return plan;
+    plan.on_batch = [this](std::span<const Int> numbers, std::span<const Int> values, Int more) {
       row_.cells.clear();
       api::add_bound_cells(sweep_, sweep_.shown_values(), row_.cells);
       row_.cells.pop_back();
-      errand_->on_batch({row_.cells, numbers, values, heading().has_values, static_cast<std::uint64_t>(more)});
+      task_->on_batch({row_.cells, numbers, values, heading().has_values, static_cast<std::uint64_t>(more)});
     };
     return plan;
   }
 
   Tally noted(const Tally& tally) const {
     if (tally.left_out != 0) {
-      errand_->context.warn("passed over " + platform::counted(tally.left_out, "position") +
-                            " that the game's 'where' leaves out");
+      task_->context.warn("passed over " + platform::counted(tally.left_out, "position") +
+                          " that the game's 'where' leaves out");
     }
     return tally;
   }
@@ -93,43 +91,43 @@ class Pass {
   Survey::Report reporter(const RowSink& sink) {
     return [this, &sink](const sweep::Row& found) {
       columns_.fill(found, row_);
-      if (errand_->explains)
-        row_.options = api::few_options_of({{{sweep_.game(), sweep_.state()}}, false}, errand_->plan.with_values);
+      if (task_->explains)
+        row_.options = api::few_options_of({{{sweep_.game(), sweep_.state()}}, false}, task_->plan.with_values);
       sink(row_);
     };
   }
 
   std::string run_job(std::uint64_t job) {
     sweep_.skip_to_game(job);
-    api::Parcel parcel;
+    api::Message message;
     Tally tally;
     const RowSink pack = [&](const Row& row) {
-      if (parcel.bytes().size() > errand_->context.budget->room() / 4)
+      if (message.bytes().size() > task_->context.budget->room() / 4)
         throw Error("the rows of one game are over the memory limit", Error::Kind::limit);
-      parcel.put(true);
-      parcel.put_row(row);
+      message.put(true);
+      message.put_row(row);
     };
     survey_.run_game(tally, reporter(pack));
-    parcel.put(false);
-    parcel.put(tally);
-    return parcel.bytes();
+    message.put(false);
+    message.put(tally);
+    return message.bytes();
   }
 
   Tally lead(detail::Cluster& cluster, const RowSink& sink) {
     Tally tally;
     const auto consume = [&](const std::string& result) {
-      api::Parcel parcel(result);
-      while (parcel.get<bool>()) sink(parcel.get_row());
-      tally.add(parcel.get<Tally>());
-      return tally.failed == 0 || !errand_->plan.stops_at_failure;
+      api::Message message(result);
+      while (message.get<bool>()) sink(message.get_row());
+      tally.add(message.get<Tally>());
+      return tally.failed == 0 || !task_->plan.stops_at_failure;
     };
     const sweep::Agenda agenda{[&](auto& /*known*/) { return sweep_.next_game(); }, [](const auto& /*result*/) {},
                                consume};
-    lead_jobs(&cluster, 1, workers(*errand_), agenda, *errand_->context.budget);
+    lead_jobs(&cluster, 1, workers(*task_), agenda, *task_->context.budget);
     return tally;
   }
 
-  const Errand* errand_;
+  const SurveyTask* task_;
   sweep::Sweep sweep_;
   Survey survey_;
   api::Columns columns_;
@@ -137,19 +135,18 @@ class Pass {
 };
 
 /// Binds the b-file's index and term, and makes the claim if there is none.
-void add_bfile(const VerifyRequest& request, Errand& errand) {
-  const runtime::GameType& type = errand.game->type;
-  const std::string index = sweep::unbound_index(type, request.bindings, "a b-file");
-  const std::vector<runtime::Field> fields = runtime::state_fields(type);
-  const std::vector<runtime::Field> parameters = runtime::parameter_fields(type.table);
+void add_bfile(const VerifyRequest& request, SurveyTask& task) {
+  const loading::GameType& type = task.game->type;
+  const sweep::Arguments given(request.bindings);
+  const std::string index = sweep::unbound_index(type, given, "a b-file");
+  const std::vector<loading::Field> fields = loading::state_fields(type);
+  const std::vector<loading::Field> parameters = loading::parameter_fields(type.table);
   std::string term = "term";
   while (term == index || sweep::field_named(fields, term) != nullptr ||
-         sweep::field_named(parameters, term) != nullptr ||
-         std::ranges::count(request.bindings, term, sweep::name_of) != 0) {
+         sweep::field_named(parameters, term) != nullptr || given.binds(term))
     term += '_';
-  }
   const engines::Capabilities can(type.table);
-  std::string& claim = errand.plan.claim;
+  std::string& claim = task.plan.claim;
   if (!claim.empty()) {
     const std::vector<std::string> used = sweep::free_names(claim);
     if (!used.empty() && std::ranges::count(used, term) == 0)
@@ -164,7 +161,7 @@ void add_bfile(const VerifyRequest& request, Errand& errand) {
   } else {  // a draw matches no term
     claim = request.outcome || can.loopy ? "win ? " + term + " == 1 : (lose and " + term + " == 0)" : "g == " + term;
   }
-  errand.ready = sweep::from_bfile(index, term, request.bfile, errand.context);
+  task.ready = sweep::from_bfile(index, term, request.bfile, task.context);
 }
 
 bool needs_values(bool outcome, const std::vector<std::string>& show) {
@@ -174,25 +171,25 @@ bool needs_values(bool outcome, const std::vector<std::string>& show) {
 }  // namespace
 
 TableResult LoadedGame::table(const TableRequest& request) const {
-  return loaded_->call(options_, [&](const runtime::Context& context) {
+  return loaded_->call(options_, [&](const Context& context) {
     const bool totals = request.count || !request.sum.empty() || !request.by.empty();
     if (totals && !request.show.empty())
       throw Error("totals have no rows of positions to show a formula in; sum it or group by it");
-    const Errand errand{loaded_.get(),
-                        &request.bindings,
-                        context,
-                        {.where = request.where,
-                         .sum = request.sum,
-                         .show = request.show,
-                         .by = request.by,
-                         .lists = !totals,
-                         .with_values = needs_values(request.outcome, request.show)},
-                        false,
-                        {},
-                        request.stream.on_batch};
+    const SurveyTask task{loaded_.get(),
+                          &request.bindings,
+                          context,
+                          {.where = request.where,
+                           .sum = request.sum,
+                           .show = request.show,
+                           .by = request.by,
+                           .lists = !totals,
+                           .with_values = needs_values(request.outcome, request.show)},
+                          false,
+                          {},
+                          request.stream.on_batch};
     TableResult result;
-    if (sweep::follow_jobs(loaded_->session->cluster(), Pass::workers(errand))) return result;
-    Pass pass(errand);
+    if (sweep::follow_jobs(loaded_->session->cluster(), Pass::workers(task))) return result;
+    Pass pass(task);
     const bool counts = request.count || request.sum.empty();
     result.heading = request.by.empty() ? pass.heading() : pass.group_heading(counts);
     api::RowOutlet outlet(request.stream, result.heading, result.rows, *context.budget);
@@ -206,20 +203,20 @@ TableResult LoadedGame::table(const TableRequest& request) const {
 
 VerifyResult LoadedGame::verify(const VerifyRequest& request) const {
   if (request.claim.empty() && request.bfile.empty()) throw Error("a claim is needed, such as 'g == n % 4'");
-  return loaded_->call(options_, [&](const runtime::Context& context) {
-    Errand errand{loaded_.get(),
-                  &request.bindings,
-                  context,
-                  {.where = request.where,
-                   .claim = request.claim,
-                   .show = request.show,
-                   .with_values = needs_values(request.outcome, request.show),
-                   .stops_at_failure = !request.all},
-                  request.explain};
-    if (!request.bfile.empty()) add_bfile(request, errand);
+  return loaded_->call(options_, [&](const Context& context) {
+    SurveyTask task{loaded_.get(),
+                    &request.bindings,
+                    context,
+                    {.where = request.where,
+                     .claim = request.claim,
+                     .show = request.show,
+                     .with_values = needs_values(request.outcome, request.show),
+                     .stops_at_failure = !request.all},
+                    request.explain};
+    if (!request.bfile.empty()) add_bfile(request, task);
     VerifyResult result;
-    if (sweep::follow_jobs(loaded_->session->cluster(), Pass::workers(errand))) return result;
-    Pass pass(errand);
+    if (sweep::follow_jobs(loaded_->session->cluster(), Pass::workers(task))) return result;
+    Pass pass(task);
     result.heading = pass.heading();
     api::RowOutlet outlet(request.stream, result.heading, result.counterexamples, *context.budget);
     const Tally tally = pass.run([&](const Row& row) {

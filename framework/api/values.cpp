@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "lang/eval/arena.hpp"
-#include "runtime/fields.hpp"
+#include "api/session_state.hpp"
+#include "misere/large_sums.hpp"
+#include "sweep/bindings/terms.hpp"
 
 namespace grundy {
 
 const char* Evaluation::outcome_name() const {
-  return runtime::to_string(outcome ? detail::to_result(*outcome) : detail::Result::unknown);
+  return sums::to_string(outcome ? detail::to_result(*outcome) : detail::Result::unknown);
 }
 
 std::string Evaluation::text() const {
@@ -27,23 +28,23 @@ Value value_at(const grundy_type& type, const std::int64_t*& next) {
   }
   if (type.kind == GRUNDY_STRUCT) {
     Value::Record fields;
-    for (const grundy_type& member : runtime::members(type)) fields.emplace_back(member.name, value_at(member, next));
+    for (const grundy_type& member : loading::members(type)) fields.emplace_back(member.name, value_at(member, next));
     return fields;
   }
   if (type.kind == GRUNDY_INTEGER && type.min == 0) return static_cast<std::uint64_t>(*next++);
-  if (type.kind != GRUNDY_LIST && type.kind != GRUNDY_ARRAY) return value_of(runtime::read_value(type, next));
+  if (type.kind != GRUNDY_LIST && type.kind != GRUNDY_ARRAY) return value_of(loading::read_value(type, next));
   Value::List elements(type.kind == GRUNDY_LIST ? static_cast<std::size_t>(*next++) : type.count);
   for (Value& element : elements) element = value_at(*type.members, next);
   return elements;
 }
 
-Value value_of_parts(runtime::Game& game, const std::vector<runtime::Position>& parts) {
+Value value_of_parts(sums::Game& game, const std::vector<Position>& parts) {
   Value::List all;
-  for (const runtime::Position& part : parts) {
+  for (const Position& part : parts) {
     Value::Record fields;
     if (game.table().draw != nullptr) fields.emplace_back("board", game.show(part));
     const std::int64_t* next = part.data();
-    for (const runtime::Field& field : runtime::state_fields(game.table()))
+    for (const loading::Field& field : loading::state_fields(game.table()))
       fields.emplace_back(field.name, value_at(*field.type, next));
     all.emplace_back(std::move(fields));
   }
@@ -51,12 +52,12 @@ Value value_of_parts(runtime::Game& game, const std::vector<runtime::Position>& 
 }
 
 /// `room` counts elements down, since a range may be far too long to write out.
-Value list_value(const lang::View& list, lang::Int& room) {
+Value list_value(const lang::View& list, Int& room) {
   room -= list.size();
   if (room < 0) lang::too_many_elements();
   Value::List elements;
   elements.reserve(static_cast<std::size_t>(list.size()));
-  for (lang::Int i = 0; i < list.size(); ++i)
+  for (Int i = 0; i < list.size(); ++i)
     elements.push_back(list.is_nested() ? list_value(list.list_at(i), room) : Value(list[i]));
   return elements;
 }
@@ -72,18 +73,18 @@ std::optional<std::int64_t> count_in(const Value& record, const char* name) {
 }
 
 Value value_of(const lang::Value& value) {
-  lang::Int room = lang::View::max_stored;
+  Int room = lang::View::max_stored;
   return value.list ? list_value(*value.list, room) : Value(value.number);
 }
 
-Evaluation evaluation_of(const runtime::Assessment& assessment) {
-  const bool known = assessment.outcome != runtime::Result::unknown;
+Evaluation evaluation_of(const sums::Assessment& assessment) {
+  const bool known = assessment.outcome != sums::Result::unknown;
   return {known ? std::optional(static_cast<Outcome>(assessment.outcome)) : std::nullopt, assessment.grundy,
           assessment.margin};
 }
 
-Move move_of(const runtime::Match& match, const runtime::Play& play) {
-  runtime::Game& game = *match.part(play.part).game;
+Move move_of(const sums::Match& match, const sums::Play& play) {
+  sums::Game& game = *match.part(play.part).game;
   game.rules().budget().poll();
   const std::int64_t* next = play.move.data();
   Move move{.move = game.has_move_names() ? game.show_move(play.move) : value_at(*game.table().move, next),
@@ -98,28 +99,20 @@ Move move_of(const runtime::Match& match, const runtime::Play& play) {
   return move;
 }
 
-void add_winning_moves(const runtime::Match& match, const runtime::Match::Winning& winning, SolveResult& result) {
-  for (const runtime::Play& play : winning.plays) result.winning_moves.push_back(move_of(match, play));
-  result.all_winning_moves = winning.complete;
+std::vector<std::string> boards_of(const sums::Match& match) {
+  return match.terms() | filter([](const sums::Term& term) { return term.game->table().draw != nullptr; }) |
+         transform([](const sums::Term& term) { return term.game->show(term.state); }) | to_vector;
 }
 
-std::vector<std::string> boards_of(const runtime::Match& match) {
-  std::vector<std::string> boards;
-  for (const runtime::Term& term : match.terms()) {
-    if (term.game->table().draw != nullptr) boards.push_back(term.game->show(term.state));
-  }
-  return boards;
-}
-
-Options options_of(runtime::Match& match, bool with_values, std::size_t at_most) {
-  const runtime::Match::FirstPlays first = match.first_plays(at_most);
+Options options_of(sums::Match& match, bool with_values, std::size_t at_most) {
+  const sums::Match::FirstPlays first = match.first_plays(at_most);
   Options options{.complete = first.total == first.plays.size()};
-  for (const runtime::Play& play : first.plays)
+  for (const sums::Play& play : first.plays)
     options.first.push_back({move_of(match, play), evaluation_of(match.assess(play, with_values))});
   return options;
 }
 
-Options few_options_of(runtime::Match match, bool with_values) {
+Options few_options_of(sums::Match match, bool with_values) {
   constexpr std::size_t few = 20;
   try {
     return options_of(match, with_values, few);
@@ -131,3 +124,22 @@ Options few_options_of(runtime::Match match, bool with_values) {
 
 }  // namespace api
 }  // namespace grundy
+
+namespace grundy::api {
+
+sums::Match sum_of(const LoadedGame& game, const Bindings& bindings, const std::vector<Summand>& plus,
+                   const Context& context) {
+  const detail::Loaded& first = detail::Loaded::of(game);
+  sweep::Summands summands(context);
+  summands.add(first.type, bindings);
+  for (const Summand& summand : plus) {
+    const detail::Loaded& further = detail::Loaded::of(summand.game);
+    if (further.session != first.session) throw Error("the games of a sum must belong to one session");
+    summands.add(further.type, summand.bindings);
+  }
+  sums::Match match(summands.take(), !context.plain);
+  match.use(misere::shortcut_for(match.terms()));
+  return match;
+}
+
+}  // namespace grundy::api

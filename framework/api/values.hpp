@@ -3,8 +3,7 @@
 
 #include <grundy/engine/solving.hpp>
 
-#include "lang/eval/list.hpp"
-#include "runtime/match.hpp"
+#include "sums/match.hpp"
 
 namespace grundy::api {
 
@@ -14,13 +13,16 @@ inline Value null_if_empty(const std::string& text) { return only(!text.empty(),
 std::optional<std::int64_t> count_in(const Value& record, const char* name);
 
 Value value_of(const lang::Value& value);
-Evaluation evaluation_of(const runtime::Assessment& assessment);
-Move move_of(const runtime::Match& match, const runtime::Play& play);
-void add_winning_moves(const runtime::Match& match, const runtime::Match::Winning& winning, SolveResult& result);
-std::vector<std::string> boards_of(const runtime::Match& match);
+Evaluation evaluation_of(const sums::Assessment& assessment);
+Move move_of(const sums::Match& match, const sums::Play& play);
+std::vector<std::string> boards_of(const sums::Match& match);
 
-Options options_of(runtime::Match& match, bool with_values, std::size_t at_most);
+Options options_of(sums::Match& match, bool with_values, std::size_t at_most);
 /// For a counterexample, which is an answer even if its options are too many or too hard.
-Options few_options_of(runtime::Match match, bool with_values);
+Options few_options_of(sums::Match match, bool with_values);
+
+// The position that `solve` and `play` start from.
+sums::Match sum_of(const LoadedGame& game, const Bindings& bindings, const std::vector<Summand>& plus,
+                   const Context& context);
 
 }  // namespace grundy::api

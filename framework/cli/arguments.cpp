@@ -1,13 +1,11 @@
-#include "cli/arguments.hpp"
-
 #include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <cmath>
-#include <filesystem>
 
+#include "cli/commands.hpp"
 #include "platform/words.hpp"
 
 namespace grundy::cli {

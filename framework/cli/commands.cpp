@@ -1,7 +1,5 @@
 #include "cli/commands.hpp"
 
-#include <algorithm>
-
 #include "platform/words.hpp"
 
 namespace grundy::cli {
@@ -22,7 +20,7 @@ constexpr auto flag_table = std::to_array<Flag>({
     {"assume", "F", "Prove the claim only where the formula holds"},
     {"certificate", "DIR", "Write the proof, and its obligations for other solvers to check"},
     {"max", "N", "The last heap to look at"},
-    {"patience", "SECONDS", "Give each game this long (default in a family: 10)"},
+    {"patience", "SECONDS", "Give each game about this much work (default in a family: 10)"},
     {"out", "FILE", "Keep results as JSON Lines, and skip those that it has"},
     {"heaps", "K", "How many heaps a position has"},
     {"unordered", "", "Count positions that differ only in order once"},

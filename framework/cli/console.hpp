@@ -17,11 +17,9 @@ void complain(std::string_view message);
 void warn(const std::string& message);
 
 /// While it lives, Ctrl-C cancels the session, slow output is flushed, and a terminal shows progress.
-class Watch {
+class Watch : boost::noncopyable {
  public:
   Watch(const Session& session, std::optional<double> timeout, bool shows_progress);
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
   ~Watch();
 
   /// Stops at Ctrl-C or the timeout.

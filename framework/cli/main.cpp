@@ -2,7 +2,7 @@
 
 #include <climits>
 
-#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "platform/words.hpp"
 

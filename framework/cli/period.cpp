@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/console.hpp"
-#include "cli/family.hpp"
+#include "cli/sheet.hpp"
 #include "platform/words.hpp"
 
 namespace grundy::cli {

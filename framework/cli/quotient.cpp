@@ -3,7 +3,7 @@
 #include <grundy/engine/misere.hpp>
 
 #include "cli/console.hpp"
-#include "cli/family.hpp"
+#include "cli/sheet.hpp"
 
 namespace grundy::cli {
 namespace {

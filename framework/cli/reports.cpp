@@ -1,7 +1,6 @@
 // The commands with one short answer: games, count and check.
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/sheet.hpp"
 #include "platform/words.hpp"

@@ -2,19 +2,18 @@
 #pragma once
 
 #include <chrono>
-#include <grundy/engine/sweeps.hpp>
+
+#include "cli/commands.hpp"
 
 namespace grundy::cli {
 
 using Cells = std::vector<Value>;
 
 /// Prints nothing before its first row, so that bad input leaves the output empty.
-class Sheet {
+class Sheet : boost::noncopyable {
  public:
   /// In JSON the rows are the member `list` of an object. Text and CSV leave out a column g without values.
   Sheet(std::string format, const Heading& heading, std::string list = "rows");
-  Sheet(const Sheet&) = delete;
-  Sheet& operator=(const Sheet&) = delete;
   /// If the work failed, the rows so far still come out, and JSON stays well formed, with "complete": false.
   ~Sheet();
 
@@ -44,6 +43,21 @@ class Sheet {
   std::uint64_t written_ = 0;
   bool started_ = false;
   bool finished_ = false;
+};
+
+// Prints a family's rows as they come, and then its totals.
+class FamilyPrinter {
+ public:
+  explicit FamilyPrinter(const Request& request) : request_(&request) {}
+
+  /// Whether the flags ask for rows or totals even of one game.
+  bool wants_family() const { return request_->has("count") || request_->format() == "csv"; }
+  RowStream stream();
+  Exit finish(const Family& family);
+
+ private:
+  const Request* request_;
+  std::optional<Sheet> sheet_;
 };
 
 }  // namespace grundy::cli

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/positions.hpp"
 #include "cli/sheet.hpp"

@@ -10,7 +10,6 @@ namespace {
 
 using audit::Allowance;
 using audit::Definition;
-using runtime::Position;
 
 constexpr Int brief_steps = audit::usual_steps / 5;       // for an answer that is otherwise immediate
 constexpr Int least_steps = 120;                          // for a game of a family
@@ -46,14 +45,14 @@ std::vector<Position> heaps_after(Int last, Int steps) {
 }
 
 /// Some followers of the terms that are in this game, those nearest the end of play first.
-std::vector<Position> followers(Game& game, Definition& definition, std::span<const runtime::Term> terms,
-                                const detail::Budget& budget) {
+std::vector<Position> followers(Game& game, Definition& definition, std::span<const sums::Term> terms,
+                                const Budget& budget) {
   constexpr Int small_heaps = 40;
   constexpr int playouts = 6;
   constexpr Int listed = 200;
   std::vector<std::pair<std::size_t, Position>> found;  // with the moves that were left to play
   Allowance allowance(brief_steps / 4, budget);
-  for (const runtime::Term& term : terms) {
+  for (const sums::Term& term : terms) {
     if (term.game.get() != &game || term.heaps.size() != 0) continue;
     for (Int heap = 0; game.can().heaps && heap <= std::min(term.state[0], small_heaps); ++heap)
       found.emplace_back(heap, Position{heap});
@@ -94,20 +93,19 @@ std::optional<std::string> word_at(Game& game, const std::map<std::string, std::
   return std::nullopt;
 }
 
-std::string audit_misere_theory(runtime::Match& match, const std::shared_ptr<Game>& game) {
+std::string audit_misere_theory(sums::Match& match, const std::shared_ptr<Game>& game) {
   const std::unique_ptr<Definition> definition = definition_of(*game);
   const auto assess = [&](audit::Parts sum) {
-    std::vector<runtime::Term> terms;
-    for (const Position& part : sum) terms.push_back({game, part});
-    return match.by_misere_theory(terms);
+    const auto terms = sum | transform([&](const Position& part) { return sums::Term{game, part}; }) | to_vector;
+    return match.misere_theory()->assess_sum(terms);
   };
   audit::SumTheory theory{followers(*game, *definition, match.terms(), *game->context().budget), {}};
-  for (const runtime::Term& term : match.terms()) {
+  for (const sums::Term& term : match.terms()) {
     if (term.game == game && theory.suspect.size() < 4 * audited_parts) theory.suspect.push_back(term.state);
   }
-  theory.of_values = assess(theory.suspect).value_or(Assessment{}).grundy.has_value();
+  theory.of_values = assess(theory.suspect).grundy.has_value();
   theory.value = [&](audit::Parts sum) -> std::optional<Int> {
-    const Assessment found = assess(sum).value_or(Assessment{});
+    const Assessment found = assess(sum);
     if (theory.of_values) return found.grundy;
     return found.outcome == Result::loss ? 0 : 1;
   };
@@ -143,26 +141,26 @@ std::string audit_heap_values(Game& game, std::vector<Position> heaps) {
 
 }  // namespace
 
-std::unique_ptr<Definition> definition_of(Game& game, detail::Budget& budget) {
+std::unique_ptr<Definition> definition_of(Game& game, Budget& budget) {
   const GameType& type = game.type();
-  const std::vector<runtime::Field> fields = runtime::state_fields(game.table());
-  const auto is_number = [](const runtime::Field& field) { return field.type->kind == GRUNDY_INTEGER; };
+  const std::vector<loading::Field> fields = loading::state_fields(game.table());
+  const auto is_number = [](const loading::Field& field) { return field.type->kind == GRUNDY_INTEGER; };
   const bool has_numbers = std::ranges::all_of(fields, is_number);
   if (has_numbers && type.symbolic && (type.scripted || type.symbolic->parameters.empty())) {
     audit::Constants constants;
     const Int* next = game.parameters().data();
-    for (const runtime::Field& field : runtime::parameter_fields(game.table()))
-      constants[field.name] = runtime::read_value(*field.type, next);
+    for (const loading::Field& field : loading::parameter_fields(game.table()))
+      constants[field.name] = loading::read_value(*field.type, next);
     return audit::define(type.symbolic, std::move(constants), budget);
   }
   std::vector<std::pair<std::string, audit::Enclosure>> numbers;
-  for (const runtime::Field& field : has_numbers ? fields : std::vector<runtime::Field>{})
+  for (const loading::Field& field : has_numbers ? fields : std::vector<loading::Field>{})
     numbers.push_back({field.name, {game.can().heaps ? 0 : field.type->min, field.type->max}});
   return audit::define({game.table(), game.rules().game(), budget}, std::move(numbers),
                        [&game](const Position& state) { return game.show(state); });
 }
 
-std::string audit_theorem(const audit::Theorem& theorem, Definition& game, const detail::Budget& budget, Int steps) {
+std::string audit_theorem(const audit::Theorem& theorem, Definition& game, const Budget& budget, Int steps) {
   return message_of(audit::check(theorem, game, {steps, budget}));
 }
 
@@ -201,7 +199,7 @@ audit::Hypothesis hypothesis_of(const analysis::PeriodReport& report) {
 
 std::string audit_period(const analysis::PeriodReport& report, Game* game, bool of_outcomes, bool family) {
   if (!report.period) return "";
-  detail::Budget budget(own_memory);
+  Budget budget(own_memory);
   const auto first = static_cast<Int>(report.first_heap);
   const auto last = static_cast<Int>(report.last_heap);
   const Int steps = family ? std::clamp(last / 8, least_steps, audit::usual_steps) : audit::usual_steps;
@@ -223,10 +221,9 @@ std::string audit_period(const analysis::PeriodReport& report, Game* game, bool 
       *definition_of(*game, budget), budget, steps);
 }
 
-std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span<const runtime::Term> terms,
-                           bool family) {
+std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span<const sums::Term> terms, bool family) {
   constexpr Int most_heaps = 3000;
-  detail::Budget budget(own_memory);
+  Budget budget(own_memory);
   const std::unique_ptr<Definition> definition = definition_of(game, budget);
   audit::Quotient claimed{quotient.order, quotient.generators, quotient.relations, quotient.p_portion, {}, {}};
   std::map<std::string, std::string> words;
@@ -251,17 +248,17 @@ std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span
   return message_of(audit::check(claimed, *definition, {steps, budget}));
 }
 
-std::string audit_solution(runtime::Match& match) {
+std::string audit_solution(sums::Match& match) {
   constexpr Int longest_computed = 1000;  // a misère heap; a larger one is likely to come from a period
   std::map<std::shared_ptr<Game>, std::vector<Position>> parts;
-  for (std::size_t i = 0; i < std::min(match.size(), audited_parts * audited_parts); ++i) {
-    runtime::Term part = match.part(i);
+  for (std::size_t i = 0; match.theorem().empty() && i < std::min(match.size(), audited_parts * audited_parts); ++i) {
+    sums::Term part = match.part(i);
     if (parts[part.game].size() < audited_parts) parts[part.game].push_back(std::move(part.state));
   }
   for (const auto& [game, states] : parts) {
     const bool misere = game->context().misere();
     std::string objection;
-    if (misere && match.by_misere_theory({})) {
+    if (match.misere_theory() != nullptr) {
       objection = audit_misere_theory(match, game);
     } else if (match.uses_theorem() && game->table().theorem != nullptr) {
       objection = audit_own_theorem(*game, states);

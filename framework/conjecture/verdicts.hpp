@@ -7,7 +7,7 @@
 #include "analysis/period.hpp"
 #include "conjecture/audit/audit.hpp"
 #include "conjecture/vocabulary.hpp"
-#include "runtime/match.hpp"
+#include "sums/match.hpp"
 
 namespace grundy::conjecture {
 
@@ -17,12 +17,12 @@ struct Untrusted {
 };
 
 /// The game and the budget must outlive the result.
-std::unique_ptr<audit::Definition> definition_of(Game& game, detail::Budget& budget);
+std::unique_ptr<audit::Definition> definition_of(Game& game, Budget& budget);
 inline std::unique_ptr<audit::Definition> definition_of(Game& game) {
   return definition_of(game, *game.context().budget);
 }
 
-std::string audit_theorem(const audit::Theorem& theorem, audit::Definition& game, const detail::Budget& budget,
+std::string audit_theorem(const audit::Theorem& theorem, audit::Definition& game, const Budget& budget,
                           Int steps = audit::usual_steps);
 
 /// That the claims are true at the first positions of the sweep, or else that they are false there. It takes over the
@@ -39,11 +39,11 @@ audit::Hypothesis hypothesis_of(const analysis::PeriodReport& report);
 std::string audit_period(const analysis::PeriodReport& report, Game* game, bool of_outcomes, bool family);
 
 /// Of the game's heaps if there are no `terms`, and otherwise of their followers.
-std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span<const runtime::Term> terms,
-                           bool family);
+std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span<const sums::Term> terms, bool family);
 
-/// Whatever the match's assessment rests on that was not computed: a game's theorem, a period, or misère theory.
-std::string audit_solution(runtime::Match& match);
+/// Whatever the match's assessment rests on that was not computed: a game's theorem, a period, or misère theory. A
+/// theorem that was guessed and proved has been audited already.
+std::string audit_solution(sums::Match& match);
 
 /// For a command whose result has no way to say "unknown".
 inline void require_agreement(const std::string& objection) {

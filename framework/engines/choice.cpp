@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "engines/choice.hpp"
 #include "engines/heap_engine.hpp"
-#include "engines/loopy_engine.hpp"
-#include "engines/misere_heap_engine.hpp"
 #include "engines/search/search_engine.hpp"
-#include "engines/subset_engine.hpp"
 
 namespace grundy::engines {
 
@@ -20,49 +18,65 @@ Capabilities::Capabilities(const grundy_table& table)
       prunes(has_values && splits && (table.difficulty != nullptr || table.index == nullptr)),
       threads(table.difficulty != nullptr) {}
 
-Choice choose_engine(const detail::Rules& rules, const GameName& name, const Context& context, const Extras& extras) {
+Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, const Context& context,
+                            const Extras& extras) {
   const Capabilities can(rules.table());
   const bool is_usual = !context.misere() && !context.plain;
-  if (can.heaps && is_usual) {
-    auto engine = std::make_unique<HeapEngine>(rules, name.shown, context);
-    HeapEngine* const heaps = engine.get();
-    return {std::move(engine), heaps};
-  }
-  if (!context.checkpoint.empty() && !(can.prunes && is_usual)) {
+  if (!context.checkpoint.empty() && !((can.heaps || can.prunes) && is_usual)) {
     throw Error(context.plain
                     ? "the plain engine keeps no checkpoint"
                     : fmt::format("a checkpoint needs a take-and-break game or another that splits, in normal "
                                   "play, which {}{} is not",
                                   context.misere() ? "misère " : "", name.shown));
   }
-  if (can.loopy) return {loopy_engine(rules, context)};
-  if (context.plain) return {detail::general_engine(rules, context.convention)};
-  const auto general = [&] {
-    return extras.planned && !(context.misere() && can.splits) ? extras.planned()
-                                                               : detail::general_engine(rules, context.convention);
+  const auto engine = [&](bool applies, const char* how, auto make) {
+    return Method<Choice>{[&extras, applies, how] {
+                            return Fit{applies, how != nullptr ? how : applies && extras.plan ? extras.plan() : ""};
+                          },
+                          [make] { return Attempt<Choice>{Choice{make()}}; }};
   };
-  if (can.heaps) return {misere_heap_engine(rules, general())};
-  if (can.items) return {subset_engine(rules, context)};
-  if (!can.prunes || !is_usual || extras.planned) return {general()};
-  return {std::make_unique<SearchEngine>(
-      rules, context, name,
-      SearchEngine::Method{
-          .threads = can.threads ? context.threads : 1, .expander = extras.expander, .shares = !can.threads})};
-}
-
-std::string describe_engine(const Capabilities& can, const Context& context) {
-  if (can.loopy) return "Play may run in cycles, so positions are solved backwards from the ends of play.";
-  if (context.plain) return "The general solver searches depth first, with nothing assumed.";
-  if (can.heaps && !context.misere())
-    return "The heap engine solves it heap by heap, and uses a period once one is proved.";
-  if (can.items) return "The subset engine sweeps over the sets of items.";
-  if (can.prunes && can.threads && !context.misere())
-    return "The search engine proves values by pruning, on every thread.";
-  if (can.prunes && !context.misere()) {
-    return "The general solver takes sweeps and small numbers, and the search engine proves other values by pruning. "
-           "With 'difficulty' that would use every thread.";
-  }
-  return "The general solver searches depth first, and keeps the positions in a table.";
+  const bool is_planned = extras.planned && !(context.misere() && can.splits);
+  const auto& theorem = extras.misere_period;
+  const auto general = [&] { return detail::general_engine(rules, context.convention); };
+  const auto by_heaps = [&] {
+    auto heaps = std::make_unique<HeapEngine>(rules, name.shown, context);
+    HeapEngine* const same = heaps.get();
+    return Choice{std::move(heaps), same};
+  };
+  const auto by_pruning = [&, can] {
+    const SearchEngine::Method method{
+        .threads = can.threads ? context.threads : 1, .expander = extras.expander, .shares = !can.threads};
+    return std::make_unique<SearchEngine>(rules, context, name, method);
+  };
+  return {
+      engine(can.heaps && is_usual,
+             extras.planned ? nullptr : "The heap engine solves it heap by heap, and uses a period once one is proved.",
+             by_heaps),
+      engine(
+          extras.canonical != nullptr,
+          "A small job is solved as the move lines say, and a large one with 'canonical' once that has passed a test.",
+          [&] { return extras.canonical(); }),
+      engine(can.loopy, "Play may run in cycles, so positions are solved backwards from the ends of play.",
+             [&] { return loopy_engine(rules, context); }),
+      engine(context.plain, "The general solver searches depth first, with nothing assumed.", general),
+      engine(theorem && theorem->most_parts() == 1,
+             "The misère heap engine solves the heaps in order, and uses a period once one is proved.",
+             [&, theorem, is_planned, general] {
+               return misere_heap_engine(rules, *theorem, is_planned ? extras.planned() : general());
+             }),
+      engine(can.items, "The subset engine sweeps over the sets of items.",
+             [&] { return subset_engine(rules, context); }),
+      engine(is_planned, nullptr, [&] { return extras.planned(); }),
+      engine(can.prunes && is_usual,
+             can.threads ? "The search engine proves values by pruning, on every thread."
+                         : "The general solver takes sweeps and small numbers, and the search engine proves other "
+                           "values by pruning. With 'difficulty' that would use every thread.",
+             by_pruning),
+      engine(true,
+             context.misere() && can.splits
+                 ? "Misère play of a game that splits is searched depth first, with each sum as one position."
+                 : "The general solver searches depth first, and keeps the positions in a table.",
+             general)};
 }
 
 }  // namespace grundy::engines

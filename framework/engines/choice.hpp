@@ -4,7 +4,9 @@
 #include <grundy/detail/engine.hpp>
 
 #include "engines/checkpoint_file.hpp"
+#include "engines/driver.hpp"
 #include "engines/search/expansion.hpp"
+#include "kernels/heap/periodicity.hpp"
 
 namespace grundy::engines {
 
@@ -28,15 +30,34 @@ struct Choice {
   HeapEngine* heaps = nullptr;  // the same engine, if it keeps a sequence of heaps
 };
 
-/// What a game has beside its table. Each may be null.
+/// What a game has beside its table. Each may be empty.
 struct Extras {
   std::function<std::unique_ptr<detail::Engine>()> planned{};  // stands in for the general solver and the pruned search
+  std::function<std::string()> plan{};                         // its sentence for `check`
+  std::function<std::unique_ptr<detail::Engine>()> canonical{};  // for a `canonical` line that is worth a test
+  std::optional<kernels::PeriodTheorem> misere_period{};
   MakeExpander expander{};
 };
 
-Choice choose_engine(const detail::Rules& rules, const GameName& name, const Context& context, const Extras& extras);
+/// The engines, in order of preference. The arguments must outlive the list.
+Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, const Context& context,
+                            const Extras& extras);
 
-/// A sentence on that choice, for a game without a plan of its own.
-std::string describe_engine(const Capabilities& can, const Context& context);
+/// Whether a field, or in a rules file an element or the length of a list, is past the bound.
+bool is_beyond(const grundy_table& table, Words state, std::int64_t bound);
+
+std::unique_ptr<detail::Engine> loopy_engine(const detail::Rules& rules, const Context& context);
+
+/// For sums in which some part is loopy.
+std::unique_ptr<detail::ProductEngine> loopy_sum_engine(const detail::Rules& rules, const Context& context);
+
+/// For misère play of a heap game whose moves leave one heap. The subtraction window then still proves a period, which
+/// answers any heap.
+std::unique_ptr<detail::Engine> misere_heap_engine(const detail::Rules& rules, kernels::PeriodTheorem theorem,
+                                                   std::unique_ptr<detail::Engine> general);
+
+/// For a game that offers `items`. It sweeps all subsets of the unused items, unless so few can be reached
+/// that walking them is quicker.
+std::unique_ptr<detail::Engine> subset_engine(const detail::Rules& rules, const Context& context);
 
 }  // namespace grundy::engines

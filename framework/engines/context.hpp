@@ -2,11 +2,13 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <functional>
-#include <grundy/detail/reply.hpp>
 #include <memory>
 #include <optional>
+#include <set>
+#include <thread>
+
+#include "engines/share.hpp"
 
 namespace grundy::formats {
 class Inputs;
@@ -14,14 +16,13 @@ class Inputs;
 
 namespace grundy::engines {
 
-using detail::Budget;
-using detail::Position;
-using detail::Words;
-
-/// The time that one command has spent on comparing plans with the interpreter, which all its games share.
-struct AuditTime {
-  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
-  std::atomic<std::chrono::nanoseconds::rep> spent = 0;
+/// What all the games of one command share.
+struct CommandWork {
+  std::thread::id thread = std::this_thread::get_id();
+  Steps started = detail::step_count.spent;  // of that thread
+  std::atomic<Steps> audits = 0;             // spent on comparing plans with the interpreter
+  std::mutex mutex;
+  std::set<std::string> programs;  // whose compiling a share has paid for
 };
 
 struct Context {
@@ -35,10 +36,14 @@ struct Context {
   std::optional<bool> header{};  // whether an edge list starts with its counts or column names, if the user said
   std::function<void(const std::string&)> warn = [](const std::string& /*message*/) {};
   std::shared_ptr<formats::Inputs> inputs{};  // the data files read so far; if null, each sweep reads its own
-  std::chrono::milliseconds patience{200};    // with the interpreter, before rules are compiled: about what that takes
-  std::shared_ptr<AuditTime> audit_time = std::make_shared<AuditTime>();
+  Steps patience = 200 * million;             // with the interpreter, before rules are compiled: about what that takes
+  std::shared_ptr<CommandWork> work = std::make_shared<CommandWork>();
 
   bool misere() const { return convention == Convention::misere; }
 };
 
 }  // namespace grundy::engines
+
+namespace grundy {
+using engines::Context, engines::Share;
+}

@@ -1,6 +1,4 @@
-#include "engines/misere_heap_engine.hpp"
-
-#include "engines/heap_engine.hpp"
+#include "engines/choice.hpp"
 
 namespace grundy::engines {
 namespace {
@@ -39,13 +37,9 @@ class MisereHeapEngine : public detail::Engine {
 
 }  // namespace
 
-std::unique_ptr<detail::Engine> misere_heap_engine(const detail::Rules& rules,
+std::unique_ptr<detail::Engine> misere_heap_engine(const detail::Rules& rules, kernels::PeriodTheorem theorem,
                                                    std::unique_ptr<detail::Engine> general) {
-  detail::Rules asked = rules.fork();
-  const auto theorem = kernels::PeriodTheorem::of(kernels::HeapMoves(heap_rules(asked, 0)));
-  if (theorem && theorem->most_parts() == 1)
-    return std::make_unique<MisereHeapEngine>(rules, *theorem, std::move(general));
-  return general;
+  return std::make_unique<MisereHeapEngine>(rules, theorem, std::move(general));
 }
 
 }  // namespace grundy::engines

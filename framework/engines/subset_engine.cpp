@@ -1,8 +1,6 @@
-#include "engines/subset_engine.hpp"
-
 #include <cmath>
-#include <numeric>
 
+#include "engines/choice.hpp"
 #include "kernels/subset/subset_sweep.hpp"
 
 namespace grundy::engines {

@@ -1,6 +1,6 @@
-#include "formats/cells.hpp"
+// The rows of a table that was typed by hand, or saved by a spreadsheet or by networkx.
 
-#include <cstring>
+#include "formats/data_file.hpp"
 
 namespace grundy::formats {
 namespace {

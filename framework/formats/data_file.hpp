@@ -2,19 +2,16 @@
 #pragma once
 
 #include <functional>
-#include <grundy/detail/budget.hpp>
 #include <optional>
 
 #include "lang/eval/list.hpp"
 
 namespace grundy::formats {
 
-using lang::Int;
-
 struct DataFile {
   std::string name;
   std::shared_ptr<const std::string> text;  // UTF-8, with '\n' line ends
-  detail::Budget* budget = nullptr;
+  Budget* budget = nullptr;
   std::optional<bool> header{};  // whether the first line holds counts or column names, if the user said
   std::function<void(const std::string&)> warn{};
 
@@ -25,19 +22,6 @@ struct DataFile {
   void doubt_header(std::string_view at, std::string_view taken, std::string_view header_of) const;
   /// As people and programs write one: 12, +12, 12.0 or 1.2e1. Fails on anything else.
   Int number(std::string_view at) const;
-};
-
-/// Memory that counts against a budget for as long as this lives.
-class Charge {
- public:
-  Charge(detail::Budget& budget, std::size_t bytes) : budget_(&budget), bytes_(bytes) { budget.charge(bytes); }
-  Charge(Charge&& other) noexcept : budget_(other.budget_), bytes_(std::exchange(other.bytes_, 0)) {}
-  Charge& operator=(Charge&&) = delete;
-  ~Charge() { budget_->refund(bytes_); }
-
- private:
-  detail::Budget* budget_;
-  std::size_t bytes_;
 };
 
 inline constexpr std::string_view no_break_space = "\xc2\xa0";
@@ -52,5 +36,26 @@ bool is_numeral(std::string_view word);
 std::string_view take_line(std::string_view& text);
 /// Without spaces, tabs and any of `also` at either end.
 std::string_view trimmed(std::string_view text, std::string_view also = "");
+
+/// Pieces of the file's text, without quotes. Only the last is sure not to be empty.
+using Cells = std::vector<std::string_view>;
+
+/// Commas, semicolons or tabs part the cells, and else spaces do. Comments, empty rows and networkx's
+/// {attributes} are left out.
+std::vector<Cells> read_rows(const DataFile& file);
+
+/// Whether the cell is one of these lower-case words, in any case.
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
+
+/// All the numbers, of which there is at least one. If `by_line`, a list for each line that has any.
+lang::List read_numbers(const DataFile& file, bool by_line = false);
+
+struct Terms {
+  lang::List indices;
+  lang::List terms;
+};
+
+/// A line has an index and its term.
+Terms read_bfile(const DataFile& file);
 
 }  // namespace grundy::formats

@@ -1,8 +1,7 @@
-#include "formats/dimacs.hpp"
-
+// The DIMACS format for graphs: "p edge VERTICES EDGES", and then "e A B" for each edge, numbered from 1.
 #include <fmt/format.h>
 
-#include <span>
+#include "formats/graph.hpp"
 
 namespace grundy::formats {
 namespace {

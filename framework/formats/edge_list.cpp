@@ -1,15 +1,14 @@
+// A graph with one edge to a line: bare, below its counts or column names, or as DIMACS.
+//
 // The rows are read from the top down: a title, then column names or counts, then the edges. Where a row could
 // be an edge as well as a header, the user must say which.
-#include "formats/edge_list.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
 #include <set>
-#include <span>
 #include <variant>
 
-#include "formats/dimacs.hpp"
+#include "formats/graph.hpp"
 
 namespace grundy::formats {
 namespace {

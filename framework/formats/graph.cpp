@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 namespace grundy::formats {
 
 Graph::Graph(Int vertices, const std::vector<Edge>& edges, Int first_label)
@@ -20,10 +18,7 @@ Graph::Graph(Int vertices, const std::vector<Edge>& edges, Int first_label)
 }
 
 lang::List Graph::adjacency() const {
-  std::vector<lang::List> lists;
-  lists.reserve(neighbours.size());
-  for (const std::vector<Int>& around : neighbours) lists.emplace_back(around);
-  return lang::List(std::move(lists));
+  return lang::List(std::vector<lang::List>(neighbours.begin(), neighbours.end()));
 }
 
 void require_size(const DataFile& file, std::string_view at, Int vertices, std::size_t edges) {

@@ -26,4 +26,12 @@ struct Graph {
 /// Fails at `at` if the graph is past the limits.
 void require_size(const DataFile& file, std::string_view at, Int vertices, std::size_t edges = 0);
 
+/// Empty if the rows are of another format.
+std::optional<Graph> read_dimacs(const DataFile& file, const std::vector<Cells>& rows);
+
+Graph read_edge_list(const DataFile& file);
+
+/// `code` is a piece of the file's text.
+Graph decode_graph(const DataFile& file, std::string_view code);
+
 }  // namespace grundy::formats

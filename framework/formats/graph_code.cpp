@@ -1,8 +1,8 @@
-#include "formats/graph_code.hpp"
-
+// graph6 and sparse6, as Brendan McKay defines them in the formats.txt of nauty. Nauty's own readers end the
+// process on bad input, so a library cannot call them.
 #include <fmt/format.h>
 
-#include <bit>
+#include "formats/graph.hpp"
 
 namespace grundy::formats {
 namespace {

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "formats/edge_list.hpp"
-#include "formats/graph_code.hpp"
-
 namespace grundy::formats {
 namespace {
 

@@ -1,7 +1,7 @@
 #include "formats/inputs.hpp"
 
 #include "lang/syntax/source.hpp"
-#include "platform/input.hpp"
+#include "platform/file.hpp"
 
 namespace grundy::formats {
 namespace {

@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "formats/graph_file.hpp"
-#include "formats/numbers.hpp"
 
 namespace grundy::formats {
 

@@ -1,10 +1,7 @@
-#include "formats/numbers.hpp"
-
+// Files of whole numbers, and the b-files of the OEIS. Both may have comments, blank lines and a title.
 #include <fmt/format.h>
 
-#include <array>
-
-#include "formats/cells.hpp"
+#include "formats/data_file.hpp"
 
 namespace grundy::formats {
 namespace {

@@ -5,10 +5,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <vector>
 
 #include "platform/process.hpp"
 

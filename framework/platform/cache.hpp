@@ -1,21 +1,19 @@
 // The folder in which compiled libraries are kept. What is in it gets run, so it is its user's alone.
 #pragma once
 
-#include <optional>
+#include <boost/core/noncopyable.hpp>
 
 #include "platform/file.hpp"
 
 namespace grundy::platform {
 
 /// It has a folder for each entry. Several processes may use it at once.
-class Cache {
+class Cache : boost::noncopyable {
  public:
   static constexpr std::uintmax_t max_bytes = std::uintmax_t{256} << 20;
 
   /// A missing folder is made only if `make`.
   explicit Cache(bool make);
-  Cache(const Cache&) = delete;
-  Cache& operator=(const Cache&) = delete;
   /// Removes the scratch files, unless some process is still at work on its own.
   ~Cache();
 

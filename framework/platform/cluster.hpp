@@ -1,22 +1,20 @@
 // The processes of one run, as the library sees them. mpi/ supplies the one implementation.
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <optional>
 #include <string>
 
 namespace grundy::detail {
 
 /// Rank 0 leads; the others only work. As it goes, each side sends the other an empty message.
-class Cluster {
+class Cluster : boost::noncopyable {
  public:
   struct Message {
     int rank;
     std::string bytes;
   };
 
-  Cluster() = default;
-  Cluster(const Cluster&) = delete;
-  Cluster& operator=(const Cluster&) = delete;
   virtual ~Cluster() = default;
 
   virtual int rank() const = 0;

@@ -6,7 +6,6 @@
 
 #include <fmt/ranges.h>
 
-#include <fstream>
 #include <sstream>
 
 #include "platform/cache.hpp"

@@ -4,10 +4,8 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <boost/crc.hpp>
-#include <grundy/detail/vocabulary.hpp>
 
 namespace grundy::platform {
 

@@ -1,7 +1,9 @@
 // Files whose every failure becomes an error that names them.
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <filesystem>
+#include <grundy/detail/budget.hpp>
 #include <map>
 #include <string>
 #include <utility>
@@ -44,11 +46,9 @@ bool is_writable(const std::filesystem::path& path);
 void replace_files(const std::map<std::filesystem::path, std::string>& files);
 
 /// A new folder that is removed with its contents.
-class ScratchFolder {
+class ScratchFolder : boost::noncopyable {
  public:
   explicit ScratchFolder(const std::filesystem::path& parent);
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
   const std::filesystem::path& path() const { return path_; }
@@ -62,5 +62,8 @@ class ScratchFolder {
 
 /// CRC-64/XZ.
 std::uint64_t checksum(std::string_view bytes);
+
+/// All the bytes; "-" is standard input. They must fit the budget's room, and a silent pipe obeys its stop.
+std::string read_input(const std::string& path, const detail::Budget& budget);
 
 }  // namespace grundy::platform

@@ -1,5 +1,4 @@
-#include "platform/input.hpp"
-
+// Reading a whole file or pipe, within the limits of a run.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>

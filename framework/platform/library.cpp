@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 
 #include <cstring>
-#include <grundy/detail/vocabulary.hpp>
-#include <mutex>
 
 #include "platform/file.hpp"
 

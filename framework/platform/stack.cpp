@@ -1,6 +1,6 @@
+// Room for recursion, whatever thread the library is called from.
+//
 // A thread of our own would be simpler, but callbacks, Python functions and MPI must stay in the caller's.
-#include "platform/stack.hpp"
-
 #include <pthread.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -9,6 +9,8 @@
 #include <exception>
 #include <memory>
 #include <utility>
+
+#include "platform/team.hpp"
 
 namespace grundy::platform {
 namespace {

@@ -5,9 +5,8 @@
 
 #include <exception>
 #include <grundy/detail/budget.hpp>
-#include <vector>
 
-#include "platform/stack.hpp"
+#include "platform/team.hpp"
 
 namespace grundy::platform {
 

@@ -33,4 +33,8 @@ class Team {
 /// How many cores this process may use, by its affinity and its CPU quota. `root` is where /proc and /sys are.
 int available_cores(const std::string& root = "");
 
+/// Runs `work` in this thread, with the 6 MiB of stack that the limits on formulas and searches count on. If the
+/// thread has less left, it is lent another stack meanwhile.
+void with_deep_stack(const std::function<void()>& work);
+
 }  // namespace grundy::platform

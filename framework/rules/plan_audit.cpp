@@ -7,37 +7,39 @@
 namespace grundy::rules {
 namespace {
 
-using namespace std::chrono_literals;
+using engines::million;
 using Kind = PlanAudit::Answers::Kind;
 
-// All the audits of a command may take this long, and a share of the time since it began.
-constexpr auto audit_allowance = 20ms;
+// All the audits of a command may take so many steps, and a share of those that it has taken itself.
+constexpr Steps audit_allowance = 20 * million;
 constexpr int audit_share = 25;
-constexpr auto longest_turn = 100ms;
-constexpr auto time_per_word = 60ns;  // of an option, to look it up or to sort it
-constexpr auto time_per_take = 200ns;
-constexpr int always_checked = 8;  // of the first positions of a plan, however little time is left
-constexpr lang::Int first_cells = 256;
-constexpr lang::Int random_cells = 512;
-constexpr lang::Int small_number = 64;  // a position of such numbers is taken to be cheap
+constexpr Steps longest_turn = 100 * million;
+constexpr Steps first_turn = 100'000;  // for the first positions of a plan, however few steps are left
+constexpr Steps steps_per_word = 40;   // of an option, to look it up or to sort it
+constexpr Steps steps_per_take = 200;
+constexpr Steps steps_per_position = 400;
+constexpr int always_listed = 8;  // of the first positions of a pruned search
+constexpr Int first_cells = 256;
+constexpr Int random_cells = 512;
+constexpr Int small_number = 64;
 
 double largest_number(Words state) {
   double largest = 0;
-  for (const lang::Int field : state) largest = std::max(largest, std::abs(static_cast<double>(field)));
+  for (const Int field : state) largest = std::max(largest, std::abs(static_cast<double>(field)));
   return largest;
 }
 
 /// Moves on to the next cell with no coordinate from `side` on. False after the last.
-bool next_in_corner(std::vector<lang::Int>& cell, const std::vector<lang::Int>& ends, lang::Int side) {
+bool next_in_corner(std::vector<Int>& cell, const std::vector<Int>& ends, Int side) {
   for (std::size_t axis = cell.size(); axis-- > 0; cell[axis] = 0) {
     if (++cell[axis] < std::min(ends[axis], side)) return true;
   }
   return false;
 }
 
-lang::Int least_missing(const std::vector<lang::Int>& values) {
+Int least_missing(const std::vector<Int>& values) {
   std::vector<bool> seen(values.size() + 1);
-  for (const lang::Int value : values) {
+  for (const Int value : values) {
     if (value >= 0 && value < std::ssize(seen)) seen[static_cast<std::size_t>(value)] = true;
   }
   return std::find(seen.begin(), seen.end(), false) - seen.begin();
@@ -45,49 +47,36 @@ lang::Int least_missing(const std::vector<lang::Int>& values) {
 
 }  // namespace
 
-/// The time for one comparison, which is half of what the command has left, so that the next gets some too.
-class PlanAudit::Turn {
- public:
-  Turn(const engines::Context& context, int least, Clock::duration kept_back = {}) : context_(&context), least_(least) {
-    const Clock::duration share = (start_ - context.audit_time->started) / audit_share;
-    const Clock::duration left = audit_allowance + share - std::chrono::nanoseconds(context.audit_time->spent);
-    // A long job saves up, or it could never afford one of its largest positions.
-    const bool is_due = left > std::max({kept_back, share / 8, Clock::duration(1ms)});
-    end_ = is_due ? start_ + std::min<Clock::duration>(left / 2, longest_turn) : start_;
+/// A comparison goes on until it has used half of the steps that the command has left for audits, so that the next gets
+/// some too. False if there are none.
+template <class Compare>
+bool PlanAudit::take_turn(bool is_first, Compare compare, Steps kept_back) {
+  engines::CommandWork& work = *context_->work;
+  const Steps share =
+      (detail::step_count.spent - (work.thread == std::this_thread::get_id() ? work.started : 0)) / audit_share;
+  const Steps left = audit_allowance + share - work.audits;
+  // A long job saves up, or it could never afford one of its largest positions.
+  const bool is_due = left > std::max({kept_back, share / 8, million});
+  if (!is_due && !is_first) return false;
+  const Share turn(is_due ? std::min(left / 2, longest_turn) : first_turn, Share::Kind::aside);
+  too_large_ = HUGE_VAL;
+  try {
+    compare();
+  } catch (const Error&) {
+    if (Share::left() >= 0) throw;
   }
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() {
-    if (has_begun_) context_->audit_time->spent += std::chrono::nanoseconds(Clock::now() - start_).count();
-  }
-
-  Clock::duration left() const { return end_ - Clock::now(); }
-  /// Whether there is time for one more position.
-  bool goes_on() {
-    context_->budget->poll();
-    const bool goes = least_-- > 0 || (end_ != start_ && left() > 0ns);
-    has_begun_ = has_begun_ || goes;
-    return goes;
-  }
-  bool has_begun() const { return has_begun_; }
-
- private:
-  const engines::Context* context_;
-  int least_;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point end_;
-  bool has_begun_ = false;
-};
+  work.audits += turn.used();
+  return true;
+}
 
 PlanAudit::PlanAudit(const lang::RuleSet& rules, Words parameters, const detail::Rules& interpreter,
-                     const engines::Context& context)
+                     const Context& context)
     : rules_(&rules),
       interpreter_(interpreter.fork()),
       context_(&context),
       positions_(rules, parameters.data(), *context.budget),
       evaluator_(*context.budget),
-      random_(detail::hash(parameters)),
-      reach_(small_number) {
+      random_(detail::hash(parameters)) {
   positions_.set_parameters(evaluator_);
 }
 
@@ -103,56 +92,46 @@ bool PlanAudit::is_position(Words state) try { return interpreter_.admits(state)
   return false;
 }
 
-/// Empty where the interpreter gives up, as it may at a limit that a plan does not have.
-std::optional<detail::Options> PlanAudit::options_of(Words state) try {
-  return interpreter_.options(state);
-} catch (const Error&) {
-  context_->budget->poll();
-  return std::nullopt;
-}
-
-/// The interpreter may need far longer for a position than a plan does, and cannot be stopped halfway. So it is timed
-/// on ever larger ones first.
-bool PlanAudit::affords(Words state, const Turn& turn) {
-  constexpr int growth = 4;  // of the time, when the numbers double
-  if (std::ranges::any_of(rules_->fields, &lang::Node::depth)) return true;
-  const double size = largest_number(state);
-  while (2 * reach_ < size && growth * growth * cost_ < turn.left()) {
-    reach_ *= 2;
-    Position smaller = detail::owned(state);
-    for (Int& field : smaller) field = static_cast<Int>(static_cast<double>(field) * (reach_ / size));
-    const Clock::time_point start = Clock::now();
-    const std::optional<detail::Options> options = options_of(smaller);
-    cost_ = Clock::now() - start + (options ? std::ssize(options->words) : 0) * time_per_word;
+/// Empty where the rules fail, or the options are too many for this turn. The interpreter may need far longer for a
+/// position than a plan does.
+std::optional<detail::Options> PlanAudit::options_of(Words state) {
+  const double size = std::ranges::any_of(rules_->fields, &Node::depth) ? 0 : largest_number(state);
+  if (size > too_large_) return std::nullopt;
+  const Steps allowed = Share::left() / 2;
+  std::optional<detail::Options> options;
+  try {
+    const Share listing(allowed / 2);
+    options = interpreter_.options(state);
+  } catch (const Error& error) {
+    context_->budget->poll();
+    if (error.kind() == Error::Kind::bad_input) return std::nullopt;
   }
-  const double scale = size / reach_;
-  return size <= small_number || (scale <= 2 && cost_ * std::max(scale, scale * scale) < turn.left());
+  if (!options || std::ssize(options->words) * steps_per_word > allowed) {
+    too_large_ = size / 2;
+    return std::nullopt;
+  }
+  context_->budget->poll(std::ssize(options->words) * steps_per_word);
+  return options;
 }
 
-const std::vector<lang::Int>& PlanAudit::landmarks() {
+const std::vector<Int>& PlanAudit::landmarks() {
   if (!landmarks_.empty()) return landmarks_;
   std::set<Int> found{0};
   const auto add = [&](Int number) {
     if (number > INT64_MIN && number < INT64_MAX - 1) found.insert({number - 1, number, number + 1, number + 2});
   };
-  const auto varies = [&](const lang::Node& node) {
+  const auto varies = [&](const Node& node) {
     const auto is_it = [&](const auto& parameter) { return parameter.variable->slot() == node.slot(); };
-    return node.depth > 0 || (node.op == lang::Op::variable && std::ranges::none_of(rules_->parameters, is_it));
+    return node.depth > 0 || (node.op == Op::variable && std::ranges::none_of(rules_->parameters, is_it));
   };
-  const auto visit = [&](const lang::Expr& formula) {
-    lang::rewrite(formula, [&](const lang::Node& node) -> lang::Expr {
-      if (node.op == lang::Op::each || contains(node, varies)) return nullptr;
+  const auto visit = [&](const Expr& formula) {
+    lang::rewrite(formula, [&](const Node& node) -> Expr {
+      if (node.op == Op::each || contains(node, varies)) return nullptr;
       if (const std::optional<Int> constant = evaluator_.attempt(node)) add(*constant);
       return lang::number(0);
     });
   };
-  visit(rules_->bounds);
-  visit(rules_->where);
-  for (const lang::MoveLine& line : rules_->moves) {
-    visit(line.legal);
-    std::ranges::for_each(line.variables, visit);
-    for (const std::vector<lang::Expr>& part : line.parts) std::ranges::for_each(part, visit);
-  }
+  lang::RuleSet(*rules_).each_formula(visit);
   for (const auto& parameter : rules_->parameters) {
     const lang::View list = parameter.type.depth() == 1 ? evaluator_.view(*parameter.variable) : lang::View();
     for (Int i = 0; i < std::min(list.size(), small_number); ++i) add(list[i]);
@@ -163,10 +142,11 @@ const std::vector<lang::Int>& PlanAudit::landmarks() {
 
 /// Returns a random part of an option that the plan has solved, if there is one.
 std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
+  context_->budget->poll(steps_per_position);
   const std::optional<Int> claimed = answers.find(state);
-  if (claimed && answers.kind == Kind::margins) check_margin(state, *claimed, answers);
   const std::optional<detail::Options> options = claimed ? options_of(state) : std::nullopt;
   if (!claimed || !options) return std::nullopt;
+  if (answers.kind == Kind::margins) check_margin(state, *claimed, answers);
   std::vector<Int> values;
   std::vector<Words> solved;
   Int value = 0;
@@ -195,11 +175,11 @@ std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
 }
 
 void PlanAudit::check_margin(Words state, Int margin, const Answers& answers) try {
-  std::optional<detail::Int128> best;
+  std::optional<Int128> best;
   detail::each_move(interpreter_.moves(state), [&](const detail::MoveView& move) {
     const std::optional<Int> reply = answers.find(interpreter_.reduce(move.parts()[0])[0]);
     if (!reply) disagree(state);
-    best = std::max(best, std::optional(detail::Int128{move.score} - *reply));
+    best = std::max(best, std::optional(Int128{move.score} - *reply));
   });
   if (best.value_or(0) != margin) disagree(state);
 } catch (const Error&) {
@@ -207,7 +187,7 @@ void PlanAudit::check_margin(Words state, Int margin, const Answers& answers) tr
 }
 
 /// Half are anywhere, and the rest favour the start of each axis, where the moves run into the ends of play.
-std::vector<lang::Int> PlanAudit::random_cell(const Rows& rows) {
+std::vector<Int> PlanAudit::random_cell(const Rows& rows) {
   std::vector<Int> cell;
   for (const Int end : rows.ends) {
     const Int first = cell.empty() ? rows.first : 0;
@@ -218,9 +198,12 @@ std::vector<lang::Int> PlanAudit::random_cell(const Rows& rows) {
 }
 
 bool PlanAudit::table(const Rows& rows, const Answers& answers) {
-  Turn turn(*context_, rows.first == 0 ? always_checked : 0);
+  return take_turn(rows.first == 0, [&] { check_cells(rows, answers); });
+}
+
+void PlanAudit::check_cells(const Rows& rows, const Answers& answers) {
   const auto visit = [&](const Position& state) {
-    if (answers.find(state) && is_position(state) && affords(state, turn)) check(state, answers);
+    if (answers.find(state) && is_position(state)) check(state, answers);
   };
   double cells = static_cast<double>(rows.ends[0] - rows.first);
   for (const Int end : std::span(rows.ends).subspan(1)) cells *= static_cast<double>(end);
@@ -229,34 +212,36 @@ bool PlanAudit::table(const Rows& rows, const Answers& answers) {
   const Int side = cells <= random_cells ? INT64_MAX : std::lround(std::pow(first_cells, 1 / axes));
   std::vector<Int> cell(rows.ends.size());
   cell[0] = rows.first;
-  for (bool more = rows.first < side; more && turn.goes_on(); more = next_in_corner(cell, rows.ends, side))
-    visit(rows.position(cell));
-  for (Int i = 0; cells > random_cells && i < random_cells && turn.goes_on(); ++i) {
+  for (bool more = rows.first < side; more; more = next_in_corner(cell, rows.ends, side)) visit(rows.position(cell));
+  for (Int i = 0; cells > random_cells && i < random_cells; ++i) {
     Position state = rows.position(random_cell(rows));
     visit(state);
     state[static_cast<std::size_t>(random_below(std::ssize(state)))] =
         landmarks()[static_cast<std::size_t>(random_below(std::ssize(landmarks())))];
     if (i % 2 == 0) visit(state);
   }
-  return turn.has_begun();
 }
 
 void PlanAudit::play(Words state, int count, const Answers& answers) {
-  Turn turn(*context_, count > 1 ? always_checked : 0, count > 1 ? 0ms : audit_allowance / 2);
-  Position here = detail::owned(state);
-  for (; count > 0 && turn.goes_on() && affords(here, turn); --count) {
-    std::optional<Position> next = check(here, answers);
-    if (!next && detail::same(here, state)) break;
-    here = next ? std::move(*next) : detail::owned(state);
-  }
+  const auto play_on = [&] {
+    for (Position here = detail::owned(state); count > 0; --count) {
+      std::optional<Position> next = check(here, answers);
+      if (!next && detail::same(here, state)) break;
+      here = next ? std::move(*next) : detail::owned(state);
+    }
+  };
+  take_turn(count > 1, play_on, count > 1 ? 0 : audit_allowance / 2);
 }
 
 void PlanAudit::options(Words state, const std::function<std::optional<Options>()>& list) {
-  Turn turn(*context_, listings_++ < always_checked ? 1 : 0);
-  const std::optional<detail::Options> options =
-      turn.goes_on() && affords(state, turn) ? options_of(state) : std::nullopt;
+  take_turn(listings_++ < always_listed, [&] { check_options(state, list); });
+}
+
+void PlanAudit::check_options(Words state, const std::function<std::optional<Options>()>& list) {
+  const std::optional<detail::Options> options = options_of(state);
   const std::optional<Options> listed = options ? list() : std::nullopt;
   if (!options || !listed) return;
+  context_->budget->poll(4 * steps_per_word * std::ssize(options->words));
   Options wanted;
   std::vector<Position> parts;
   options->each([&](Words part) { parts.push_back(detail::owned(part)); },
@@ -271,9 +256,9 @@ void PlanAudit::options(Words state, const std::function<std::optional<Options>(
 /// Of one position. Empty where the answers do not reach.
 std::optional<PlanAudit::Tally> PlanAudit::tally_of(Words state, const Answers& answers, const Formulas& formulas) try {
   bool is_known = true;
-  evaluator_.set_host([&](const lang::Node& ask) {
+  evaluator_.set_host([&](const Node& ask) {
     Position asked = ask.args.empty() ? detail::owned(state) : Position();
-    for (const lang::Expr& field : ask.args) asked.push_back(evaluator_.number(*field));
+    for (const Expr& field : ask.args) asked.push_back(evaluator_.number(*field));
     const std::optional<Int> found = answers.find(asked);
     is_known = is_known && found;
     return lang::Value{found.value_or(0)};
@@ -295,13 +280,17 @@ std::optional<PlanAudit::Tally> PlanAudit::tally_of(Words state, const Answers& 
 
 void PlanAudit::totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
                        const std::function<std::optional<Tally>(Words, Int)>& tally) {
+  take_turn(rows.first == 0, [&] { check_totals(rows, answers, formulas, tally); });
+}
+
+void PlanAudit::check_totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
+                             const std::function<std::optional<Tally>(Words, Int)>& tally) {
   constexpr Int longest_stretch = 150;  // longer than a few turns of any vector loop
   constexpr Int stretches = 64;
-  Turn turn(*context_, rows.first == 0 ? 2 : 0);
   Formulas plain = formulas;
   for (const auto& [variable, value] : formulas.inputs)
     plain.swept = lang::substitute(plain.swept, {variable->slot()}, {lang::number(value)});
-  for (Int i = 0; i < stretches && turn.goes_on(); ++i) {
+  for (Int i = 0; i < stretches; ++i) {
     std::vector<Int> cell = random_cell(rows);
     if (i < 2) {  // the starts of the first row and of the last
       std::ranges::fill(cell, 0);
@@ -313,7 +302,8 @@ void PlanAudit::totals(const Rows& rows, const Answers& answers, const Formulas&
     const Position first = rows.position(cell);
     Tally rest = *whole;
     Int done = 0;
-    for (; done < length && (i < 2 || turn.goes_on()); ++done, ++cell.back()) {
+    for (; done < length; ++done, ++cell.back()) {
+      context_->budget->poll(steps_per_position);
       const Position state = rows.position(cell);
       const std::optional<Tally> wanted = tally_of(state, answers, plain);
       if (!wanted) break;
@@ -361,23 +351,21 @@ void PlanAudit::heaps(const std::function<std::shared_ptr<const HeapRules>(Int)>
   constexpr Int largest_random = 1 << 10;
   Int listed = small_number;
   std::shared_ptr<const HeapRules> found = takes(listed);
-  Turn turn(*context_, always_checked);
-  Int heap = 0;
-  for (; heap <= small_number && turn.goes_on(); ++heap) check_heap(heap, *found);
-  if (!turn.goes_on()) return;
-  std::set<Int> others(landmarks().begin(), landmarks().end());
-  for (Int i = 0; i < random_heaps; ++i) others.insert(random_below(largest_random));
-  if (!found->takes.empty() && found->takes.back().count < INT64_MAX)
-    others.insert({found->takes.back().count, found->takes.back().count + 1});
-  for (const Int other : others) {
-    if (other < heap || !turn.goes_on() || !affords(std::array{other}, turn)) continue;
-    if (other > listed && !found->finite) {
-      if (other > turn.left() / (2 * time_per_take)) return;
-      listed = 2 * other;
-      found = takes(listed);
+  take_turn(true, [&] {
+    for (Int heap = 0; heap <= small_number; ++heap) check_heap(heap, *found);
+    std::set<Int> others(landmarks().begin(), landmarks().end());
+    for (Int i = 0; i < random_heaps; ++i) others.insert(random_below(largest_random));
+    if (!found->takes.empty() && found->takes.back().count < INT64_MAX)
+      others.insert({found->takes.back().count, found->takes.back().count + 1});
+    for (const Int other : others) {
+      if (other > listed && !found->finite) {
+        if (other > Share::left() / (2 * steps_per_take)) return;
+        listed = 2 * other;
+        found = takes(listed);
+      }
+      if (other > small_number) check_heap(other, *found);
     }
-    check_heap(other, *found);
-  }
+  });
 }
 
 }  // namespace grundy::rules

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "engines/context.hpp"
-#include "rules/positions.hpp"
+#include "rules/interpret/positions.hpp"
 
 namespace grundy::rules {
 
@@ -23,8 +23,6 @@ class Disagreement : public std::runtime_error {
 /// Each comparison throws `Disagreement`. It is for one thread at a time.
 class PlanAudit {
  public:
-  using Int = lang::Int;
-
   struct Answers {
     enum class Kind : std::uint8_t { values, outcomes, margins };  // an outcome is 0 for a loss and 1 for a win
 
@@ -40,8 +38,8 @@ class PlanAudit {
   };
   /// A sweep's formulas, in the fields. An `ask` is for one of the `Answers`. All but the first may be null.
   struct Formulas {
-    lang::Expr swept, where, sum, claim;
-    std::span<const std::pair<lang::Expr, Int>> inputs;  // other variables, with their values
+    Expr swept, where, sum, claim;
+    std::span<const std::pair<Expr, Int>> inputs;  // other variables, with their values
   };
   /// The positions that are selected, those that are left out, and the sum.
   using Tally = std::array<Int, 3>;
@@ -49,8 +47,7 @@ class PlanAudit {
   using Options = std::set<std::vector<Position>>;
 
   /// The rules, their interpreter's game and the context must outlive it.
-  PlanAudit(const lang::RuleSet& rules, Words parameters, const detail::Rules& interpreter,
-            const engines::Context& context);
+  PlanAudit(const lang::RuleSet& rules, Words parameters, const detail::Rules& interpreter, const Context& context);
 
   /// `takes(last)` claims to give the moves of the heaps up to `last`.
   void heaps(const std::function<std::shared_ptr<const HeapRules>(Int last)>& takes);
@@ -59,16 +56,18 @@ class PlanAudit {
   /// `tally(cell, length)` is over so many cells along the last axis, and is empty if native code gives up there.
   void totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
               const std::function<std::optional<Tally>(Words cell, Int length)>& tally);
-  /// So many positions of random play from this one. A single one is checked only if there is time to spare.
+  /// So many positions of random play from this one. A single one is checked only if there are steps to spare.
   void play(Words state, int count, const Answers& answers);
   /// `list` is empty if native code gives up.
   void options(Words state, const std::function<std::optional<Options>()>& list);
 
  private:
-  using Clock = std::chrono::steady_clock;
-  class Turn;
-
-  bool affords(Words state, const Turn& turn);
+  template <class Compare>
+  bool take_turn(bool is_first, Compare compare, Steps kept_back = 0);
+  void check_cells(const Rows& rows, const Answers& answers);
+  void check_options(Words state, const std::function<std::optional<Options>()>& list);
+  void check_totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
+                    const std::function<std::optional<Tally>(Words, Int)>& tally);
   bool is_position(Words state);
   std::optional<detail::Options> options_of(Words state);
   std::optional<Position> check(Words state, const Answers& answers);
@@ -82,15 +81,13 @@ class PlanAudit {
 
   const lang::RuleSet* rules_;
   detail::Rules interpreter_;
-  const engines::Context* context_;
+  const Context* context_;
   Positions positions_;
   lang::Evaluator evaluator_;
   std::mt19937_64 random_;
   std::vector<Int> landmarks_;  // the numbers beside the constants of the rules, ascending
   std::int64_t listings_ = 0;
-  // Listing the options of a position whose numbers are up to `reach_` has taken `cost_`.
-  double reach_;
-  Clock::duration cost_{};
+  double too_large_ = 0;  // a position with a larger number has too many options for this turn
 };
 
 }  // namespace grundy::rules

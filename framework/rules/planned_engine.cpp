@@ -9,7 +9,7 @@
 namespace grundy::rules {
 namespace {
 
-constexpr std::chrono::milliseconds before_planning{3};  // about what planning and loading cached code take
+constexpr Steps before_planning = 3 * engines::million;  // about what planning and loading cached code take
 constexpr double most_pruned = 16;                       // positions of a sweep
 constexpr double positions_to_plan = 1 << 13;
 constexpr double positions_to_compile = 1 << 21;  // the interpreter needs longer for these than a compiler does
@@ -26,16 +26,16 @@ constexpr std::size_t most_remembered = 1 << 12;  // answers
 constexpr int audited_play = 512;                 // positions
 constexpr std::uint64_t searches_per_audit = 251;
 
-lang::Int ask_for(native::Goal goal, detail::Engine& engine, detail::Words state) {
+Int ask_for(native::Goal goal, detail::Engine& engine, Words state) {
   if (goal == native::Goal::outcome) return engine.outcome(state) == detail::Result::loss ? 0 : 1;
-  return goal == native::Goal::value ? static_cast<lang::Int>(engine.required_grundy(state))
+  return goal == native::Goal::value ? static_cast<Int>(engine.required_grundy(state))
                                      : engine.margin(state).value_or(0);
 }
 
 /// The first of the planner's sizes that has room for the box.
 std::size_t size_for(const native::Box& box) {
   std::size_t size = 0;
-  const auto is_within = [&](const plan::Range& range) {
+  const auto is_within = [&](const lang::Range& range) {
     return range.within(-Planner::sizes.at(size) / 8, Planner::sizes.at(size) / (size == 0 ? 8 : 2));
   };
   while (size + 1 < Planner::sizes.size() && !std::ranges::all_of(box, is_within)) ++size;
@@ -46,27 +46,27 @@ bool is_dense(const native::Table::Size& size, double positions) {
   return size.cells <= positions * (size.steps > size.cells ? scanned_cells_per_position : cells_per_position);
 }
 
-native::Box box_of(detail::Words state) {
+native::Box box_of(Words state) {
   native::Box box;
-  for (const lang::Int field : state) box.push_back({field, field});
+  for (const Int field : state) box.push_back({field, field});
   return box;
 }
 
 }  // namespace
 
-PlannedEngine::PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules,
-                             const engines::Context& context, engines::GameName name)
+PlannedEngine::PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules, const Context& context,
+                             engines::GameName name)
     : planner_(&planner),
       audit_(&audit),
       rules_(rules.fork()),
       interpreter_(rules, context.convention),
-      workshop_{&context, context.native || context.patience.count() == 0},
+      policy_{&context, context.native || context.patience == 0},
       has_numbers_(rules.width() == planner.rules().fields.size()),
       name_(std::move(name)),
       prunes_(rules.splits() && !context.misere()),
       listers_(planner.rules(), [this] { return planner_->shape(Planner::sizes.size() - 1); }, context, audit) {}
 
-std::optional<Nimber> PlannedEngine::grundy(detail::Words state) {
+std::optional<Nimber> PlannedEngine::grundy(Words state) {
   if (rules_.scores()) return std::nullopt;
   const auto question = [](detail::Engine& engine, const Parts& parts) {
     return ask_for(Goal::value, engine, parts[0]);
@@ -75,7 +75,7 @@ std::optional<Nimber> PlannedEngine::grundy(detail::Words state) {
   return static_cast<Nimber>(found ? *found : answer(state, Goal::value));
 }
 
-bool PlannedEngine::has_value(detail::Words state, Nimber value) {
+bool PlannedEngine::has_value(Words state, Nimber value) {
   const auto question = [value](detail::Engine& engine, const Parts& parts) -> Int {
     return engine.has_value(parts[0], value) ? 1 : 0;
   };
@@ -83,7 +83,7 @@ bool PlannedEngine::has_value(detail::Words state, Nimber value) {
   return found ? *found != 0 : static_cast<Nimber>(answer(state, Goal::value)) == value;
 }
 
-detail::Result PlannedEngine::outcome_of_sum(const std::vector<detail::Position>& parts) {
+detail::Result PlannedEngine::outcome_of_sum(const std::vector<Position>& parts) {
   const auto question = [](detail::Engine& engine, const Parts& sum) {
     return static_cast<Int>(engine.outcome_of_sum(sum));
   };
@@ -91,26 +91,41 @@ detail::Result PlannedEngine::outcome_of_sum(const std::vector<detail::Position>
   return found ? static_cast<detail::Result>(*found) : Engine::outcome_of_sum(parts);
 }
 
-detail::Result PlannedEngine::outcome(detail::Words state) {
+detail::Result PlannedEngine::outcome(Words state) {
   if (const auto lead = margin(state)) return detail::result_of_margin(*lead);
   return detail::loss_if(rules_.splits() ? has_value(state, 0) : answer(state, Goal::outcome) == 0);
 }
 
-std::optional<std::int64_t> PlannedEngine::margin(detail::Words state) {
+std::optional<std::int64_t> PlannedEngine::margin(Words state) {
   return rules_.scores() ? std::optional(answer(state, Goal::margin)) : std::nullopt;
+}
+
+/// Empty once all the questions so far have taken so many steps. No position that was solved is lost.
+template <class Question>
+std::optional<Int> PlannedEngine::interpret(Steps allowed, Question question) {
+  if (interpreted_steps_ >= allowed) return std::nullopt;
+  const Share share(allowed - interpreted_steps_);
+  std::optional<Int> found;
+  try {
+    found = question(interpreter_);
+  } catch (const Error&) {
+    if (interpreted_steps_ + share.used() <= allowed) throw;
+  }
+  interpreted_steps_ += share.used();
+  return found;
 }
 
 template <class Work>
 auto PlannedEngine::attempt(Work work) -> decltype(work()) {
   try {
-    if (!interpreted_ && (!not_cached_ || workshop_.may_compile)) return work();
+    if (!interpreted_ && (!not_cached_ || policy_.may_compile)) return work();
   } catch (const native::NotCached&) {
     not_cached_ = true;
   } catch (const Disagreement& fault) {
     abandon_plan(fault);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
-    if (workshop_.context->native) native::refuse_native(error.what());
+    if (policy_.context->native) native::refuse_native(error.what());
     interpreted_ = true;  // no program could be made
   }
   return {};
@@ -121,14 +136,14 @@ void PlannedEngine::abandon_plan(const Disagreement& fault) {
   interpreted_ = true;
   values_ = outcomes_ = nullptr;
   listers_.give_up();
-  const auto stands = [&](const Given& one) { return one.question(interpreter_.engine(), one.parts) == one.answer; };
-  const bool has_checkpoint = !workshop_.context->checkpoint.empty();
+  const auto stands = [&](const Given& one) { return one.question(interpreter_, one.parts) == one.answer; };
+  const bool has_checkpoint = !policy_.context->checkpoint.empty();
   if (has_checkpoint || !remembers_ || !std::ranges::all_of(given_, stands)) {
     throw Error(fmt::format("{}, so the answers so far{} cannot be trusted; the plain engine uses no plan",
                             fault.what(), has_checkpoint ? " and the checkpoint" : ""),
                 Error::Kind::limit);
   }
-  workshop_.context->warn(fmt::format("{}, so the rules are interpreted", fault.what()));
+  policy_.context->warn(fmt::format("{}, so the rules are interpreted", fault.what()));
 }
 
 void PlannedEngine::remember(Given answer) {
@@ -136,14 +151,14 @@ void PlannedEngine::remember(Given answer) {
   given_.push_back(std::move(answer));
 }
 
-lang::Int PlannedEngine::given(detail::Words state, Goal goal, Int answer) {
+Int PlannedEngine::given(Words state, Goal goal, Int answer) {
   const auto question = [goal](detail::Engine& engine, const Parts& parts) { return ask_for(goal, engine, parts[0]); };
   if (remembers_) remember({{detail::owned(state)}, question, answer});
   return answer;
 }
 
 /// The first answers from a table are audited one by one, besides the sample of its cells.
-bool PlannedEngine::confirms(const native::Table& table, detail::Words state) try {
+bool PlannedEngine::confirms(const native::Table& table, Words state) try {
   audit_->play(state, 1, table.answers());
   return true;
 } catch (const Disagreement& fault) {
@@ -153,11 +168,11 @@ bool PlannedEngine::confirms(const native::Table& table, detail::Words state) tr
 
 /// A sweep wants most of the values that pruning would pass over.
 bool PlannedEngine::may_prune() const {
-  return prunes_ && (expected_.positions <= most_pruned || !workshop_.context->checkpoint.empty());
+  return prunes_ && (expected_.positions <= most_pruned || !policy_.context->checkpoint.empty());
 }
 
 /// Numbers are better off in a table, if one fits. And pruning might pass over a fault that the interpreter reports.
-bool PlannedEngine::suits_pruning(detail::Words state) {
+bool PlannedEngine::suits_pruning(Words state) {
   if (!has_numbers_) return true;
   if (engines::is_in_small_box(state)) return false;
   const native::Table* const table = tableless_ ? nullptr : table_for(box_of(state), Goal::value);
@@ -167,16 +182,16 @@ bool PlannedEngine::suits_pruning(detail::Words state) {
 
 /// Empty if the parts are for another method.
 template <class Question>
-std::optional<lang::Int> PlannedEngine::by_pruning(const std::vector<detail::Position>& parts, Question question) {
-  const engines::Context& context = *workshop_.context;
+std::optional<Int> PlannedEngine::by_pruning(const std::vector<Position>& parts, Question question) {
+  const Context& context = *policy_.context;
   const auto ask = [&](detail::Engine& engine) { return question(engine, parts); };
   const bool may_choose = context.checkpoint.empty();
-  const bool is_trying = may_choose && !workshop_.may_compile && !pruned_;
-  if (const auto found = is_trying ? interpreter_.within(before_planning, ask) : std::nullopt) return found;
+  const bool is_trying = may_choose && !policy_.may_compile && !pruned_;
+  if (const auto found = is_trying ? interpret(before_planning, ask) : std::nullopt) return found;
   if (may_choose && std::ranges::none_of(parts, [&](const auto& part) { return suits_pruning(part); }))
     return std::nullopt;
   if (is_trying && !listers_.is_cached(parts[0])) {
-    if (const auto found = interpreter_.within(context.patience, ask)) return found;
+    if (const auto found = interpret(context.patience, ask)) return found;
   }
   if (!pruned_) {
     pruned_.emplace(rules_, context, name_,
@@ -199,7 +214,7 @@ std::optional<lang::Int> PlannedEngine::by_pruning(const std::vector<detail::Pos
   }
 }
 
-lang::Int PlannedEngine::answer(detail::Words state, Goal goal) {
+Int PlannedEngine::answer(Words state, Goal goal) {
   for (const native::Table* table : {values_, goal == Goal::outcome ? outcomes_ : nullptr}) {
     const auto found = table != nullptr ? table->find(state) : std::nullopt;
     if (!found) continue;
@@ -213,15 +228,15 @@ lang::Int PlannedEngine::answer(detail::Words state, Goal goal) {
     if (!found) return std::nullopt;
     return given(state, goal, goal == Goal::outcome ? std::min<Int>(*found, 1) : *found);
   };
-  if (!workshop_.may_compile) {
-    if (const auto found = interpreter_.within(before_planning, question)) return *found;
+  if (!policy_.may_compile) {
+    if (const auto found = interpret(before_planning, question)) return *found;
     if (const auto found = attempt(native)) return *found;
-    if (const auto found = interpreter_.within(workshop_.context->patience, question)) return *found;
-    workshop_.may_compile = true;
+    if (const auto found = interpret(policy_.context->patience, question)) return *found;
+    policy_.may_compile = true;
   }
   const std::optional<Int> found = attempt(native);
   given_up_ += found ? 0 : 1;
-  return found ? *found : question(interpreter_.engine());
+  return found ? *found : question(interpreter_);
 }
 
 native::Table* PlannedEngine::table_for(const native::Box& box, Goal goal) {
@@ -229,12 +244,12 @@ native::Table* PlannedEngine::table_for(const native::Box& box, Goal goal) {
   const std::size_t size = std::max(size_for(box), expected + 1 < Planner::sizes.size() ? expected : 0);
   const plan::Layout* const layout = goal != Goal::margin ? planner_->layout(size) : nullptr;
   if (layout == nullptr) return nullptr;
-  const bool is_sieve = goal == Goal::outcome && !workshop_.context->misere() && layout->suits_sieve();
-  native::Table& table = tables_.try_emplace({size, is_sieve}, *layout, is_sieve, workshop_, *audit_).first->second;
+  const bool is_sieve = goal == Goal::outcome && !policy_.context->misere() && layout->suits_sieve();
+  native::Table& table = tables_.try_emplace({size, is_sieve}, *layout, is_sieve, policy_, *audit_).first->second;
   return (is_sieve ? outcomes_ : values_) = &table;
 }
 
-std::optional<lang::Int> PlannedEngine::natively(detail::Words state, Goal goal) {
+std::optional<Int> PlannedEngine::natively(Words state, Goal goal) {
   if (const auto found = allowance_ != 0 && !tableless_ ? by_search(state, goal, allowance_) : std::nullopt)
     return found;
   const native::Box box = has_numbers_ ? box_of(state) : native::Box();
@@ -254,19 +269,19 @@ std::optional<lang::Int> PlannedEngine::natively(detail::Words state, Goal goal)
   return by_search(state, goal, INT64_MAX);
 }
 
-std::optional<lang::Int> PlannedEngine::by_search(detail::Words state, Goal goal, Int most) {
-  const std::vector<detail::Position> reduced =
-      rules_.table().reduce != nullptr ? rules_.reduce(state) : std::vector<detail::Position>();
+std::optional<Int> PlannedEngine::by_search(Words state, Goal goal, Int most) {
+  const std::vector<Position> reduced =
+      rules_.table().reduce != nullptr ? rules_.reduce(state) : std::vector<Position>();
   for (std::size_t size = 1; size < Planner::sizes.size(); ++size) {
     const plan::Shape* const shape = planner_->shape(size);
-    if (shape == nullptr && workshop_.context->native) throw Error("the rules are too long to compile");
+    if (shape == nullptr && policy_.context->native) throw Error("the rules are too long to compile");
     if (shape == nullptr) break;
     // A search for the outcome passes over options, and so might pass over a fault that the interpreter reports.
     const Goal sought = goal == Goal::outcome && has_numbers_ && !shape->is_safe() ? Goal::value : goal;
     const auto is_beyond = [&](Int field) { return field < -shape->largest || field > shape->largest; };
     if (has_numbers_ && std::ranges::any_of(state, is_beyond)) continue;
-    native::Search& search = searches_.try_emplace({size, sought}, *shape, sought, workshop_).first->second;
-    const detail::Words root = reduced.empty() ? state : reduced[0];
+    native::Search& search = searches_.try_emplace({size, sought}, *shape, sought, policy_).first->second;
+    const Words root = reduced.empty() ? state : reduced[0];
     const std::optional<Int> found = search.solve(root, most);
     if (found && std::has_single_bit(++searched_)) {
       audit_->play(root, audited_play, search.answers());
@@ -297,13 +312,13 @@ const plan::Layout* PlannedEngine::streaming_layout() {
 }
 
 std::optional<native::Sums> PlannedEngine::total(const native::Survey& survey, bool with_values) {
-  if (expected_.positions < positions_to_plan && !workshop_.may_compile) return std::nullopt;
-  workshop_.may_compile = workshop_.may_compile || expected_.positions >= positions_to_compile;
+  if (expected_.positions < positions_to_plan && !policy_.may_compile) return std::nullopt;
+  policy_.may_compile = policy_.may_compile || expected_.positions >= positions_to_compile;
   return attempt([&]() -> std::optional<native::Sums> {
     const plan::Layout* const streaming = survey.asks_others ? nullptr : streaming_layout();
     try {
       if (const auto sums = streaming != nullptr
-                                ? native::Table::stream(*streaming, survey, expected_.box, workshop_, *audit_)
+                                ? native::Table::stream(*streaming, survey, expected_.box, policy_, *audit_)
                                 : std::nullopt)
         return sums;
     } catch (const native::NotCached&) {

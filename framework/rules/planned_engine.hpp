@@ -9,7 +9,6 @@
 #include "rules/native/search.hpp"
 #include "rules/native/table.hpp"
 #include "rules/planner.hpp"
-#include "rules/trial.hpp"
 
 namespace grundy::rules {
 
@@ -21,31 +20,30 @@ class PlannedEngine : public detail::Engine {
     double positions = 0;
   };
 
-  PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules, const engines::Context& context,
+  PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules, const Context& context,
                 engines::GameName name);
 
-  std::optional<Nimber> grundy(detail::Words state) override;
-  detail::Result outcome(detail::Words state) override;
-  bool has_value(detail::Words state, Nimber value) override;
-  detail::Result outcome_of_sum(const std::vector<detail::Position>& parts) override;
-  std::optional<std::int64_t> margin(detail::Words state) override;
+  std::optional<Nimber> grundy(Words state) override;
+  detail::Result outcome(Words state) override;
+  bool has_value(Words state, Nimber value) override;
+  detail::Result outcome_of_sum(const std::vector<Position>& parts) override;
+  std::optional<std::int64_t> margin(Words state) override;
 
   /// A hint that these positions will be asked about.
   void expect_sweep(Extent extent) { expected_ = std::move(extent); }
   /// Over the sweep that is expected. Empty if its positions must be visited one by one, at least for now.
   std::optional<native::Sums> total(const native::Survey& survey, bool with_values);
   /// Whether there has been enough work to be worth compiling.
-  bool compiles() const { return workshop_.may_compile; }
+  bool compiles() const { return policy_.may_compile; }
   /// How many questions native code has given up on.
   std::uint64_t interpreted() const { return given_up_; }
   /// Of the pruned search.
   std::uint64_t nodes() const { return pruned_ ? pruned_->nodes() : 0; }
 
  private:
-  using Int = lang::Int;
   using Goal = native::Goal;
 
-  using Parts = std::vector<detail::Position>;
+  using Parts = std::vector<Position>;
 
   /// An answer that was given, and how to ask for it again.
   struct Given {
@@ -54,17 +52,19 @@ class PlannedEngine : public detail::Engine {
     Int answer;
   };
 
-  Int answer(detail::Words state, Goal goal);
-  Int given(detail::Words state, Goal goal, Int answer);
+  template <class Question>
+  std::optional<Int> interpret(Steps allowed, Question question);
+  Int answer(Words state, Goal goal);
+  Int given(Words state, Goal goal, Int answer);
   void remember(Given answer);
-  bool confirms(const native::Table& table, detail::Words state);
+  bool confirms(const native::Table& table, Words state);
   void abandon_plan(const Disagreement& fault);
   template <class Question>
-  std::optional<Int> by_pruning(const std::vector<detail::Position>& parts, Question question);
+  std::optional<Int> by_pruning(const std::vector<Position>& parts, Question question);
   bool may_prune() const;
-  bool suits_pruning(detail::Words state);
-  std::optional<Int> natively(detail::Words state, Goal goal);
-  std::optional<Int> by_search(detail::Words state, Goal goal, Int most);
+  bool suits_pruning(Words state);
+  std::optional<Int> natively(Words state, Goal goal);
+  std::optional<Int> by_search(Words state, Goal goal, Int most);
   native::Table* table_for(const native::Box& box, Goal goal);
   const plan::Layout* streaming_layout();
   template <class Work>
@@ -73,8 +73,9 @@ class PlannedEngine : public detail::Engine {
   Planner* planner_;
   PlanAudit* audit_;
   detail::Rules rules_;
-  Trial interpreter_;
-  native::Workshop workshop_;
+  detail::WalkEngine interpreter_;
+  Steps interpreted_steps_ = 0;
+  native::CompilePolicy policy_;
   Extent expected_;
   bool has_numbers_;          // in every field
   bool not_cached_ = false;   // so native code must wait until the job is worth compiling

@@ -4,15 +4,12 @@
 
 #include "lang/eval/packing.hpp"
 #include "platform/compiler.hpp"
-#include "platform/words.hpp"
 
 namespace grundy::rules {
 namespace {
 
 std::string describe_table(const plan::Layout& layout, bool misere) {
-  std::vector<std::string> axes;
-  axes.reserve(layout.axes.size());
-  for (const plan::Axis& axis : layout.axes) axes.push_back(to_string(*axis.value.formula()));
+  const auto axes = layout.axes | transform([](const plan::Axis& axis) { return to_string(*axis.value.formula()); });
   std::map<std::string_view, std::uint64_t> kinds;
   std::string advice;
   for (const plan::TableLine& line : layout.lines) {
@@ -59,10 +56,10 @@ std::string describe_search(const lang::RuleSet& rules) {
 
 }  // namespace
 
-Planner::Planner(std::shared_ptr<const lang::RuleSet> rules, detail::Words parameters, detail::Budget& budget)
+Planner::Planner(std::shared_ptr<const lang::RuleSet> rules, Words parameters, Budget& budget)
     : rules_(std::move(rules)), budget_(&budget), constants_(budget) {
   lang::Arena arena(budget);
-  for (const lang::Int* next = parameters.data(); const auto& [variable, fallback, type] : rules_->parameters) {
+  for (const Int* next = parameters.data(); const auto& [variable, fallback, type] : rules_->parameters) {
     constants_.set(*variable, type.depth() == 0 ? lang::Value{*next++}
                                                 : lang::Value{0, lang::List::copy_of(unpack(type, next, arena))});
   }
@@ -93,34 +90,33 @@ const plan::Layout* Planner::layout(std::size_t size, bool diagonal) {
                           : get(layouts_[{size, diagonal}], [&] { return plan::Layout::of(*lines, diagonal); });
 }
 
-bool Planner::admits_all(const std::vector<plan::Range>& box) {
-  plan::Ranges ranges(constants_);
+bool Planner::admits_all(const std::vector<lang::Range>& box) {
+  lang::Ranges ranges(constants_);
   for (const auto& parameter : rules_->parameters) {
     if (parameter.type.depth() > 0) continue;
-    const lang::Int value = constants_.evaluator()[parameter.variable->slot()];
+    const Int value = constants_.evaluator()[parameter.variable->slot()];
     ranges.set(parameter.variable->slot(), {value, value});
   }
   for (std::size_t i = 0; i < box.size(); ++i) ranges.set(rules_->fields[i]->slot(), box[i]);
-  const auto holds = [&](const lang::Expr& condition) {
-    const plan::Range truth = ranges.of(condition);
+  const auto holds = [&](const Expr& condition) {
+    const lang::Range truth = ranges.of(condition);
     return truth.safe && truth.is_true();
   };
   return holds(rules_->bounds) && holds(rules_->where);
 }
 
-std::string Planner::describe(const engines::Context& context) {
-  if (const plan::HeapShape* const found = context.misere() || context.native ? nullptr : heaps()) {
-    return fmt::format("The rules are those of a {} game, so the heap engine solves it{}.",
-                       found->splits() ? "take-and-break" : "subtraction",
-                       found->is_finite() ? ", and answers any heap once a period is proved" : " heap by heap");
-  }
-  if (context.misere() && rules_->splits())
-    return "Misère play of a game that splits is interpreted, with each sum as one position.";
+std::string Planner::describe_heaps() {
+  return fmt::format("The rules are those of a {} game, so the heap engine solves it{}.",
+                     heaps()->splits() ? "take-and-break" : "subtraction",
+                     heaps()->is_finite() ? ", and answers any heap once a period is proved" : " heap by heap");
+}
+
+std::string Planner::describe(bool misere) {
   if (shape(0) == nullptr) return "The rules are too long to compile, so they are interpreted.";
   if (!platform::has_compiler())
     return "The rules are interpreted, since no C++ compiler was found. Installing one makes large jobs many times "
            "faster.";
-  return layout(0) != nullptr ? describe_table(*layout(0), context.misere()) : describe_search(*rules_);
+  return layout(0) != nullptr ? describe_table(*layout(0), misere) : describe_search(*rules_);
 }
 
 }  // namespace grundy::rules

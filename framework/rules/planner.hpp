@@ -7,15 +7,12 @@
 
 namespace grundy::rules {
 
-class Planner {
+class Planner : boost::noncopyable {
  public:
   /// The sizes of number for which plans are made. A smaller one needs fewer checks.
-  static constexpr std::array<lang::Int, 3> sizes{lang::Int{1} << 20, lang::Int{1} << 31, lang::Int{1} << 62};
+  static constexpr std::array<Int, 3> sizes{Int{1} << 20, Int{1} << 31, Int{1} << 62};
 
-  Planner(std::shared_ptr<const lang::RuleSet> rules, detail::Words parameters, detail::Budget& budget);
-  Planner(const Planner&) = delete;
-  Planner& operator=(const Planner&) = delete;
-  ~Planner() = default;
+  Planner(std::shared_ptr<const lang::RuleSet> rules, Words parameters, Budget& budget);
 
   const lang::RuleSet& rules() const { return *rules_; }
   /// Each is null if it does not suit the game, and is worked out when it is first wanted. `size` indexes `sizes`.
@@ -24,10 +21,12 @@ class Planner {
   const plan::Layout* layout(std::size_t size, bool diagonal = false);
 
   /// Whether all the states in the box are surely positions.
-  bool admits_all(const std::vector<plan::Range>& box);
+  bool admits_all(const std::vector<lang::Range>& box);
 
   /// A sentence or two: the plan, and what would make it faster.
-  std::string describe(const engines::Context& context);
+  std::string describe(bool misere);
+  /// The same where there are `heaps`.
+  std::string describe_heaps();
 
  private:
   template <class Plan>
@@ -40,8 +39,8 @@ class Planner {
   const Plan* get(Lazy<Plan>& lazy, Make make);
 
   std::shared_ptr<const lang::RuleSet> rules_;
-  detail::Budget* budget_;
-  plan::Constants constants_;
+  Budget* budget_;
+  lang::Constants constants_;
   Lazy<plan::HeapShape> heaps_;
   std::array<Lazy<plan::Shape>, sizes.size()> shapes_;
   std::map<std::pair<std::size_t, bool>, Lazy<plan::Layout>> layouts_;

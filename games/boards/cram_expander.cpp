@@ -35,8 +35,8 @@ class CramExpander : public engines::Expander {
 
   explicit CramExpander(const CramRegions<Words>& regions) : regions_(regions) {}
 
-  engines::Facts settle(detail::Words part, Nimber /*asked*/) override {
-    return regions_.is_mirrored(Cells::from(part)) ? engines::Facts::exactly(0) : engines::Facts();
+  engines::Knowledge settle(detail::Words part, Nimber /*asked*/) override {
+    return regions_.is_mirrored(Cells::from(part)) ? engines::Knowledge::exactly(0) : engines::Knowledge();
   }
 
   void expand(detail::Words part, Expansion& expansion) override {

@@ -5,7 +5,7 @@
 namespace grundy::games {
 namespace {
 
-using engines::Facts;
+using engines::Knowledge;
 
 template <std::size_t Words>
 class KaylesExpander : public engines::Expander {
@@ -43,9 +43,9 @@ class KaylesExpander : public engines::Expander {
     expansion.weigh([&](detail::Words state) { return weights_[static_cast<std::size_t>(Set::from(state).count())]; });
   }
 
-  Facts settle(detail::Words part, Nimber asked) override {
+  Knowledge settle(detail::Words part, Nimber asked) override {
     const Set all = Set::from(part);
-    if (is_mirrored(all)) return Facts::exactly(0);
+    if (is_mirrored(all)) return Knowledge::exactly(0);
     if (!graph_->is_dense() || all.count() > SmallKayles::max_vertices) return {};
     std::array<int, SmallKayles::max_vertices> vertices{};
     std::size_t size = 0;

@@ -3,13 +3,13 @@
 namespace grundy::games {
 namespace {
 
-using engines::Facts;
+using engines::Knowledge;
 
 constexpr int cache_bits = 12;
 
 }  // namespace
 
-Facts SmallKayles::settle(const Rows& closed, std::size_t size, Nimber asked) {
+Knowledge SmallKayles::settle(const Rows& closed, std::size_t size, Nimber asked) {
   constexpr std::size_t moves_to_clear = 5;  // at the mean degree
   std::size_t degrees = 0;
   for (const std::uint32_t row : closed) degrees += static_cast<std::size_t>(std::popcount(row));
@@ -18,10 +18,11 @@ Facts SmallKayles::settle(const Rows& closed, std::size_t size, Nimber asked) {
   if (cache_.empty() || ++graph_ == 0) cache_.assign(std::size_t{1} << cache_bits, {});
   const std::uint32_t all = (std::uint32_t{1} << size) - 1;
   if (asked != engines::any_value)
-    return has_value(all, static_cast<unsigned>(asked)) ? Facts::exactly(asked) : Facts(std::uint64_t{1} << asked);
+    return has_value(all, static_cast<unsigned>(asked)) ? Knowledge::exactly(asked)
+                                                        : Knowledge(std::uint64_t{1} << asked);
   unsigned value = 0;
   while (!has_value(all, value)) ++value;
-  return Facts::exactly(value);
+  return Knowledge::exactly(value);
 }
 
 inline bool SmallKayles::has_value(std::uint32_t left, unsigned value) {
@@ -30,11 +31,11 @@ inline bool SmallKayles::has_value(std::uint32_t left, unsigned value) {
   if (size <= 1) return value == size;
   if (size == 2) return value == ((closed_[static_cast<std::size_t>(std::countr_zero(left))] & left) == left ? 1U : 0U);
   Entry& entry = cache_[left * 0x9e3779b1 >> (32 - cache_bits)];
-  Facts facts(entry.left == left && entry.graph == graph_ ? entry.facts : 0);
+  Knowledge facts(entry.left == left && entry.graph == graph_ ? entry.facts : 0);
   if (facts.decides(value)) return facts.is(value);
   const bool has = search(left, value);
   if (has) {
-    facts = Facts::exactly(value);
+    facts = Knowledge::exactly(value);
   } else {
     facts.exclude(value);
   }

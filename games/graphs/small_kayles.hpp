@@ -11,8 +11,8 @@ class SmallKayles {
   static constexpr int max_vertices = 28;
   using Rows = std::array<std::uint32_t, max_vertices>;  // each vertex with its neighbours
 
-  /// Facts that answer the question, or none if the graph is too sparse.
-  engines::Facts settle(const Rows& closed, std::size_t size, Nimber asked);
+  /// Knowledge that answer the question, or none if the graph is too sparse.
+  engines::Knowledge settle(const Rows& closed, std::size_t size, Nimber asked);
 
  private:
   struct Entry {

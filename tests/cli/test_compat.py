@@ -19,7 +19,7 @@ class Compat(Case):
             for pair in zip(found, pinned, strict=True):
                 self.assert_includes(*pair)
         else:
-            self.assertEqual(found, pinned)
+            self.assertEqual((found, type(found)), (pinned, type(pinned)))  # true is not 1
 
     def test_programs(self):
         self.tool("c++", "-std=c++20", "-I", ROOT / "framework/include", "program_v1.cpp", "-o", "program")
@@ -31,7 +31,7 @@ class Compat(Case):
 
     def test_command_lines(self):
         self.tool("cc", "-shared", "-fPIC", "-I", ROOT / "framework/include", "table_v1.c", "-o", "table_v1.so")
-        for line in (line for file in self.folder.glob("commands_*.jsonl") for line in file.read_text().splitlines()):
+        for line in (line for release in ("v1", "v1_1") for line in (self.folder / f"commands_{release}.jsonl").read_text().splitlines()):
             pinned = json.loads(line)
             with self.subTest(pinned["command"]):
                 self.assert_includes(self.json(pinned["command"], pinned["exit"]), pinned["reply"])
@@ -42,7 +42,25 @@ class Compat(Case):
                                    ("search_checkpoint_v1", "table cram rows=5 cols=6 --checkpoint", 0), ("quotients_v1.jsonl", "quotient octal:0.7? --max 8 --out", 3)):
             self.assertEqual(self.text(f"{line} {name}", status), self.text(line.rsplit(" ", 1)[0], status))
             self.assertEqual((self.folder / name).read_bytes(), (ROOT / "tests/compat" / name).read_bytes())
-        files = list((self.folder / "certificate_v1").glob("*.smt2"))
-        self.assertEqual([self.tool("z3", file) for file in files], ["unsat\n"] * 6)
-        files = list((self.folder / "certificate_automata_v1").glob("*.mona"))
-        self.assertEqual(["Formula is unsatisfiable" in self.tool("mona", "-q", file) for file in files], [True] * 4)
+
+    def test_stored_results_are_read_and_not_found_again(self):
+        for name, line, field in (("results_v1.jsonl", "period octal:0.?7 --max 200", "largest"), ("quotients_v1.jsonl", "quotient octal:0.7? --max 8", "order")):
+            stored = [json.loads(row) | {field: 777} for row in (self.folder / name).read_text().splitlines()]
+            self.write(name, "".join(json.dumps(row) + "\n" for row in stored))
+            self.assertEqual(self.column(f"{line} --out {name}", field, 3), [777] * 8)
+
+    def test_stored_checkpoints_are_continued(self):
+        for name, line in (("checkpoint_v1", "table officers n=0..13000 --sum g"), ("search_checkpoint_v1", "solve cram rows=5 cols=6 --explain")):
+            stored = (self.folder / name).read_bytes()
+            self.assertEqual(self.text(f"{line} --checkpoint {name}"), self.text(f"{line} --checkpoint fresh-{name}"))
+            continued = (self.folder / name).read_bytes()
+            self.assertEqual(continued[: len(stored)], stored)
+            self.assertLess(len(continued) - len(stored), (self.folder / f"fresh-{name}").stat().st_size - len(stored) // 2)
+            self.assertGreater(len(continued), len(stored))
+
+    def test_stored_certificates_still_check_and_are_known_as_ours(self):
+        for folder, solver, answer, count in (("certificate_v1", ["z3"], "unsat\n", 6), ("certificate_automata_v1", ["mona", "-q"], "Formula is unsatisfiable", 4)):
+            files = list((self.folder / folder).glob("obligation-*"))
+            self.assertEqual([self.tool(*solver, file).startswith(answer) for file in files], [True] * count)
+            self.text(f"prove subtract:1,2 'g == n % 3' --certificate {folder}")  # a period needs no solver
+            self.assertEqual([path.name for path in (self.folder / folder).iterdir()], ["proof.txt"])

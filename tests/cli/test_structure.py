@@ -3,8 +3,8 @@ import re
 from harness import ROOT, Case
 
 FRAMEWORK = ROOT / "framework"
-ENGINE = ["include", "platform", "lang", "formats", "kernels", "engines", "rules", "runtime", "sweep", "analysis",
-          "conjecture", "api"]
+ENGINE = ["include", "platform", "lang", "formats", "kernels", "engines", "rules", "loading", "sums", "misere", "sweep",
+          "analysis", "conjecture", "solve", "api"]
 FRONT_ENDS = ["cli", "mpi", "python"]
 MAY_INCLUDE = {layer: set(ENGINE[:place]) for place, layer in enumerate(ENGINE)} | {end: {"platform"} for end in FRONT_ENDS}
 
@@ -29,6 +29,12 @@ class Structure(Case):
             self.assertLessEqual(set(re.findall(r"<grundy/(.*)>", text)), {"detail/rules.hpp", "detail/factor.hpp"}, path)
             # It builds and rewrites no formula, and asks a table only for the moves as they are written.
             self.assertNotRegex(text, r"\b(make|substitute|rewrite|negation|both|either|bounds_of|reduce|options)\(", path)
+
+    def test_no_method_reads_a_clock(self):
+        """The session keeps the user's time limit. The others only decide when to write a file or report progress."""
+        keepers = {"api/session_state", "analysis/result_file", "engines/checkpoint_file", "engines/search/nimber_search"}
+        timed = {str(path.relative_to(FRAMEWORK).with_suffix("")) for path in sources(*ENGINE[2:]) if "_clock" in path.read_text()}
+        self.assertEqual(timed, keepers)
 
     def test_every_folder_is_a_layer_of_few_files(self):
         self.assertLessEqual({path.relative_to(FRAMEWORK).parts[0] for path in sources("")}, {*MAY_INCLUDE, "cmake"})

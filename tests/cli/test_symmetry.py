@@ -99,9 +99,15 @@ class Symmetry(Case):
         self.write("a.game", nim + "canonical sorted(h)")
         self.assertEqual(self.json("solve a.game h=7,7,7,7,7,7,7,7,7,6 --memory 64M")["grundy"], 1)
         self.write("a.game", nim + "canonical [min(x, 3) for x in h]")
-        self.assertEqual(self.json("solve a.game h=9,8,7,6,5")["grundy"], 9 ^ 8 ^ 7 ^ 6 ^ 5)
+        self.assertEqual(self.json("solve a.game h=11,10,9,8,7,6")["grundy"], 11 ^ 10 ^ 9 ^ 8 ^ 7 ^ 6)
         self.write("a.game", nim + "canonical h[:1] == [10] ? [] : sorted(h)")
-        self.fails("table a.game n=9..10 h=[n,8,7,6,5]", "'canonical'", "h=[10")
+        self.fails("table a.game n=9..10 h=[n,7,7,7,7,7,7,7,7]", "cannot be trusted", "'canonical'", "h=[10")
+
+    def test_a_canonical_line_that_is_false_only_near_the_start_changes_nothing(self):
+        moves = "move i in 0..len(h) - 1, x in 1..h[i] -> replace(h, i, h[i] - x)\nmove if h == [40, 26, 50] -> [0, 0, 0]\n"
+        self.write("a.game", "state h: list\ncanonical sorted(h)\n" + moves)
+        found = [self.json(f"solve a.game h={heaps}")["outcome"] for heaps in ("41,27,51", "40,27,51", "41,26,50")]
+        self.assertEqual(found, ["loss", "win", "loss"])
 
     def test_no_command_trusts_a_false_line(self):
         lopsided = PAIR + "move x in 1..a -> (a - x, b)\nmove x in 1..2 -> (a, b - x)\n"

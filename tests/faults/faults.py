@@ -170,8 +170,8 @@ FAULTS = [
     ),
     instead(
         "period: the claim is checked for less than its own period",
-        "tail.from + tail.period - 1",
-        "tail.from",
+        "tail->from + tail->period - 1",
+        "tail->from",
         "prove subtract:1,2,3 'g == (n % 100003 == 70000 ? 9 : n % 4)'",
     ),
     instead(

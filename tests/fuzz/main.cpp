@@ -5,6 +5,6 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const std::string parser = grundy::platform::environment("GRUNDY_PARSER");
-  grundy::tests::feed(parser, {bytes, size}, grundy::engines::Seconds(0.02));
+  grundy::tests::feed(parser, {bytes, size}, 20 * grundy::engines::million);
   return 0;
 }

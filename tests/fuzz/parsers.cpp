@@ -6,8 +6,8 @@
 #include "engines/checkpoint_file.hpp"
 #include "formats/inputs.hpp"
 #include "games/catalogue.hpp"
-#include "runtime/game_type.hpp"
-#include "sweep/survey.hpp"
+#include "loading/game_type.hpp"
+#include "sweep/totals/survey.hpp"
 
 namespace grundy::tests {
 namespace {
@@ -22,7 +22,7 @@ struct Stored {
   std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
 };
 
-void survey(const runtime::GameType& type, const std::vector<std::string>& bindings, const Context& context,
+void survey(const loading::GameType& type, const std::vector<std::string>& bindings, const Context& context,
             const std::string& where = {}) {
   sweep::Sweep sweep(type, bindings, context);
   sweep::Survey(sweep, {.where = where}).run({});
@@ -45,7 +45,7 @@ void feed_rules(const std::string& bytes, const Context& context) {
   std::vector<std::string> bindings;
   bindings.reserve(rules.fields.size());
   for (const lang::Expr& field : rules.fields) bindings.push_back(field->name + "=7");
-  survey(runtime::scripted_game("fuzz.game", std::move(rules), *context.budget), bindings, context,
+  survey(loading::scripted_game("fuzz.game", std::move(rules), *context.budget), bindings, context,
          "len(winning) >= 0");
 }
 
@@ -59,7 +59,7 @@ void feed_code(const std::string& text, const Context& context) {
   const char* name = "subtract";
   if (text.starts_with('o')) name = "octal";
   if (text.starts_with('a')) name = "allbut";
-  runtime::GameType type = games::catalogue().load(name, context);
+  loading::GameType type = games::catalogue().load(name, context);
   type.variant = after_choice(text);
   survey(type, {"n=0..9"}, context, "len(winning) >= 0");
 }
@@ -123,11 +123,11 @@ void dispatch(std::string_view parser, const std::string& text, Context context)
 
 }  // namespace
 
-Fed feed(std::string_view parser, std::string_view bytes, engines::Seconds patience) {
+Fed feed(std::string_view parser, std::string_view bytes, Steps patience) {
   detail::Budget budget(1 << 22);
-  const engines::Deadline deadline({.budget = &budget}, patience);
   try {
-    const bool finished = deadline.attempt([&] { dispatch(parser, std::string(bytes), deadline.context()); });
+    const bool finished =
+        engines::within(patience, budget, [&] { dispatch(parser, std::string(bytes), {.budget = &budget}); });
     return finished ? Fed::accepted : Fed::unfinished;
   } catch (const Error&) {
     return Fed::refused;

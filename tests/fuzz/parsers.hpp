@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "engines/deadline.hpp"
+#include "engines/context.hpp"
+#include "engines/share.hpp"
 
 namespace grundy::tests {
 
@@ -11,6 +12,6 @@ enum class Fed : std::uint8_t { accepted, refused, unfinished };
 
 /// Feeds bytes to one of our parsers, and then makes a little use of what it accepts. Any exception but an `Error`
 /// is a fault. The names are the folders of fuzz/corpus.
-Fed feed(std::string_view parser, std::string_view bytes, engines::Seconds patience);
+Fed feed(std::string_view parser, std::string_view bytes, Steps patience);
 
 }  // namespace grundy::tests

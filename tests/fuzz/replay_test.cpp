@@ -16,7 +16,7 @@ TEST_CASE("the fuzzers' inputs are accepted, or refused if their name starts wit
     bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
     CAPTURE(entry.path().string());
     const bool bad = entry.path().filename().string().starts_with("bad");
-    CHECK(feed(entry.path().parent_path().filename().string(), bytes.str(), engines::Seconds(60)) ==
+    CHECK(feed(entry.path().parent_path().filename().string(), bytes.str(), 60 * engines::billion) ==
           (bad ? Fed::refused : Fed::accepted));
     ++replayed;
   }

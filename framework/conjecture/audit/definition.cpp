@@ -10,7 +10,7 @@ namespace {
 /// Runs the move lines with the evaluator alone. A long range is halved until intervals rule a stretch out.
 class ByRules final : public Definition {
  public:
-  ByRules(std::shared_ptr<const lang::RuleSet> rules, Constants fixed, detail::Budget& budget)
+  ByRules(std::shared_ptr<const lang::RuleSet> rules, Constants fixed, Budget& budget)
       : rules_(std::move(rules)), evaluator_(budget), encloser_(evaluator_) {
     constants = std::move(fixed);
     for (const lang::RuleSet::Parameter& parameter : rules_->parameters) {
@@ -70,7 +70,7 @@ class ByRules final : public Definition {
     const Filter* filter;
   };
 
-  void add(const lang::Node& variable) {
+  void add(const Node& variable) {
     names.push_back(variable.name);
     slots_.push_back(variable.slot());
   }
@@ -83,8 +83,8 @@ class ByRules final : public Definition {
   bool choose(const Walk& walk, std::size_t variable) {
     const std::vector<Expr>& variables = rules_->moves[walk.line].variables;
     if (variable == variables.size()) return play(walk);
-    const lang::Node& list = variables[variable]->arg(0);
-    if (list.op == lang::Op::range && !has_loops(list.arg(0)) && !has_loops(list.arg(1))) {
+    const Node& list = variables[variable]->arg(0);
+    if (list.op == Op::range && !has_loops(list.arg(0)) && !has_loops(list.arg(1))) {
       const Int first = evaluator_.number(list.arg(0));
       return bisect(walk, variable, {first, evaluator_.number(list.arg(1))});
     }
@@ -102,8 +102,8 @@ class ByRules final : public Definition {
 
   bool bisect(const Walk& walk, std::size_t variable, Enclosure values) {
     const Int few = *walk.filter ? 2 : 64;  // are quicker to try than to enclose
-    if (detail::Int128{values.high} - values.low < few) {
-      for (detail::Int128 value = values.low; value <= values.high; ++value) {
+    if (Int128{values.high} - values.low < few) {
+      for (Int128 value = values.low; value <= values.high; ++value) {
         evaluator_[rules_->moves[walk.line].variables[variable]->slot()] = static_cast<Int>(value);
         if (!step(walk, variable)) return false;
       }
@@ -224,7 +224,7 @@ class ByTable final : public Definition {
     const auto count = static_cast<std::size_t>(*next++);
     if (parts_.size() < count) parts_.resize(count);
     for (Position& part : std::span(parts_).first(count)) {
-      const detail::Words words = detail::take_words(next);
+      const Words words = detail::take_words(next);
       part.assign(words.begin(), words.end());
     }
     return std::span(parts_).first(count);
@@ -246,8 +246,7 @@ bool Allowance::spend(double steps) {
   return is_there;
 }
 
-std::unique_ptr<Definition> define(std::shared_ptr<const lang::RuleSet> rules, Constants constants,
-                                   detail::Budget& budget) {
+std::unique_ptr<Definition> define(std::shared_ptr<const lang::RuleSet> rules, Constants constants, Budget& budget) {
   return std::make_unique<ByRules>(std::move(rules), std::move(constants), budget);
 }
 

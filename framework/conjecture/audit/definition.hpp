@@ -10,7 +10,6 @@
 namespace grundy::conjecture::audit {
 
 /// Where a theorem ranges over parameters too, they come first, and no move changes them.
-using detail::Position;
 using Parts = std::span<const Position>;
 /// The names that have one value throughout.
 using Constants = std::map<std::string, lang::Value>;
@@ -18,32 +17,29 @@ using Constants = std::map<std::string, lang::Value>;
 /// The work that a check may do, where a step is about one move. It counts, so an audit is the same on any machine.
 class Allowance {
  public:
-  Allowance(Int steps, const detail::Budget& budget) : left_(steps), budget_(&budget) {}
+  Allowance(Int steps, const Budget& budget) : left_(steps), budget_(&budget) {}
   /// At most so many of the steps of `whole`.
   Allowance(Int steps, Allowance& whole)
       : left_(std::min(steps, whole.left_)), whole_(&whole), budget_(whole.budget_) {}
 
   Int left() const { return left_; }
-  const detail::Budget& budget() const { return *budget_; }
+  const Budget& budget() const { return *budget_; }
   /// False, with one step spent, if there are not so many left.
   bool spend(double steps = 1);
 
  private:
   Int left_;
   Allowance* whole_ = nullptr;
-  const detail::Budget* budget_;
+  const Budget* budget_;
 };
 
-class Definition {
+class Definition : boost::noncopyable {
  public:
   /// Returns false to stop.
   using Visit = std::function<bool(Parts)>;
   /// Whether an option whose parts have their numbers in these enclosures could be of interest.
   using Filter = std::function<bool(std::span<const std::vector<Enclosure>>)>;
 
-  Definition() = default;
-  Definition(const Definition&) = delete;
-  Definition& operator=(const Definition&) = delete;
   virtual ~Definition() = default;
 
   virtual bool has(const Position& position) = 0;
@@ -63,8 +59,7 @@ class Definition {
 };
 
 /// For rules whose fields are numbers. The parameters that are no `constants` become part of a position.
-std::unique_ptr<Definition> define(std::shared_ptr<const lang::RuleSet> rules, Constants constants,
-                                   detail::Budget& budget);
+std::unique_ptr<Definition> define(std::shared_ptr<const lang::RuleSet> rules, Constants constants, Budget& budget);
 /// By the `moves` of a plugin table. `numbers` has the range of each field, unless one is no number.
 std::unique_ptr<Definition> define(const detail::Rules& rules, std::vector<std::pair<std::string, Enclosure>> numbers,
                                    std::function<std::string(const Position&)> show);

@@ -6,10 +6,6 @@
 namespace grundy::conjecture::audit {
 namespace {
 
-using detail::Int128;
-using lang::Node;
-using lang::Op;
-
 /// Values past 64 bits are faults, and so need no enclosing.
 Enclosure spanning(std::initializer_list<Int128> values) {
   const auto cut = [](Int128 value) { return static_cast<Int>(std::clamp<Int128>(value, INT64_MIN, INT64_MAX)); };

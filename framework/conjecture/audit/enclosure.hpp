@@ -8,9 +8,6 @@
 
 namespace grundy::conjecture::audit {
 
-using lang::Expr;
-using lang::Int;
-
 /// The integers from `low` to `high`.
 struct Enclosure {
   Int low = INT64_MIN;
@@ -30,19 +27,19 @@ class Encloser {
   void close_all() { open_.clear(); }
 
   /// It has every value that the evaluator would give without a fault.
-  Enclosure of(const lang::Node& formula);
-  Enclosure elements_of(const lang::Node& list);
+  Enclosure of(const Node& formula);
+  Enclosure elements_of(const Node& list);
   /// About how many steps the evaluator could need, since nothing stops it in the middle of a list.
-  double work(const lang::Node& formula);
+  double work(const Node& formula);
 
  private:
-  Enclosure of_others(const lang::Node& formula);
+  Enclosure of_others(const Node& formula);
 
   lang::Evaluator* evaluator_;
   std::vector<std::pair<std::size_t, Enclosure>> open_;
 };
 
 /// Whether the formula's work can depend on its variables.
-bool has_loops(const lang::Node& formula);
+bool has_loops(const Node& formula);
 
 }  // namespace grundy::conjecture::audit

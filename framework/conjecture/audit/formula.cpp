@@ -7,13 +7,13 @@ struct Unanswered {};
 
 }  // namespace
 
-bool has_questions(const lang::Node& formula) {
-  return lang::contains(formula, [](const lang::Node& node) { return node.op == lang::Op::ask; });
+bool has_questions(const Node& formula) {
+  return lang::contains(formula, [](const Node& node) { return node.op == Op::ask; });
 }
 
-std::optional<Int> evaluate(const lang::Node& formula, lang::Evaluator& evaluator, Definition& game,
-                            const Position& position, const Oracle& oracle) {
-  const auto answer = [&](const lang::Node& question) -> lang::Value {
+std::optional<Int> evaluate(const Node& formula, lang::Evaluator& evaluator, Definition& game, const Position& position,
+                            const Oracle& oracle) {
+  const auto answer = [&](const Node& question) -> lang::Value {
     const std::string& asked = question.name;
     const bool is_plain = asked == "g" || asked == "win" || asked == "lose" || asked == "draw";
     if (!oracle || !is_plain || (game.names.empty() && !question.args.empty())) throw Unanswered{};
@@ -36,9 +36,9 @@ std::optional<Int> evaluate(const lang::Node& formula, lang::Evaluator& evaluato
   }
 }
 
-Formula::Formula(Expr tree, Definition& game, const detail::Budget& budget)
+Formula::Formula(Expr tree, Definition& game, const Budget& budget)
     : tree_(std::move(tree)), game_(&game), evaluator_(budget), encloser_(evaluator_), has_loops_(has_loops(*tree_)) {
-  lang::has_free(*tree_, [&](const lang::Node& variable) {
+  lang::has_free(*tree_, [&](const Node& variable) {
     const std::string& name = variable.name;
     const std::size_t slot = variable.slot();
     if (const auto number = std::ranges::find(game.names, name); number != game.names.end()) {
@@ -51,9 +51,9 @@ Formula::Formula(Expr tree, Definition& game, const detail::Budget& budget)
   });
 }
 
-std::optional<std::set<std::size_t>> Formula::numbers_in(const lang::Node& part) const {
+std::optional<std::set<std::size_t>> Formula::numbers_in(const Node& part) const {
   std::set<std::size_t> used;
-  const bool is_foreign = has_questions(part) || lang::has_free(part, [&](const lang::Node& node) {
+  const bool is_foreign = has_questions(part) || lang::has_free(part, [&](const Node& node) {
                             const auto number = numbers_.find(node.slot());
                             if (number != numbers_.end()) used.insert(number->second);
                             return number == numbers_.end() && !constants_.contains(node.slot());
@@ -61,7 +61,7 @@ std::optional<std::set<std::size_t>> Formula::numbers_in(const lang::Node& part)
   return is_foreign ? std::nullopt : std::optional(used);
 }
 
-bool Formula::enter(const lang::Node& part, const Position& position, Allowance& allowance) {
+bool Formula::enter(const Node& part, const Position& position, Allowance& allowance) {
   constexpr int nodes_in_a_step = 16;
   for (const auto& [slot, number] : numbers_) evaluator_[slot] = position[number];
   return allowance.spend(1 + (part.size + (has_loops_ ? 4 * encloser_.work(part) : 0)) / nodes_in_a_step);
@@ -71,7 +71,7 @@ std::optional<Int> Formula::at(const Position& position, Allowance& allowance, c
   return enter(*tree_, position, allowance) ? evaluate(*tree_, evaluator_, *game_, position, oracle) : std::nullopt;
 }
 
-std::optional<Int> Formula::part_at(const lang::Node& part, const Position& position, Allowance& allowance) {
+std::optional<Int> Formula::part_at(const Node& part, const Position& position, Allowance& allowance) {
   return enter(part, position, allowance) ? evaluator_.attempt(part) : std::nullopt;
 }
 

@@ -5,8 +5,6 @@
 namespace grundy::conjecture::audit {
 namespace {
 
-using lang::Op;
-
 constexpr int farthest_bit = 60;  // so that sums of a few numbers do not overflow
 constexpr Int farthest = Int{1} << farthest_bit;
 constexpr Int parameter_pace = 4;  // the first positions go so much further in a field than in a parameter
@@ -31,7 +29,7 @@ bool each_at_distance(Position& position, std::size_t first, Int distance, std::
 
 }  // namespace
 
-Sampler::Sampler(Definition& game, const Expr& assumed, const std::vector<Expr>& formulas, const detail::Budget& budget)
+Sampler::Sampler(Definition& game, const Expr& assumed, const std::vector<Expr>& formulas, const Budget& budget)
     : game_(&game) {
   for (const Expr& tree : formulas) read(tree, budget);
   for (const Expr& part : assumed ? lang::unchain(Op::logical_and, assumed) : std::vector<Expr>{}) {
@@ -49,7 +47,7 @@ Sampler::Sampler(Definition& game, const Expr& assumed, const std::vector<Expr>&
   constants_.erase(std::ranges::unique(constants_).begin(), constants_.end());
 }
 
-Formula& Sampler::read(const Expr& tree, const detail::Budget& budget) {
+Formula& Sampler::read(const Expr& tree, const Budget& budget) {
   constexpr Int folding = 2000;
   Formula& formula = formulas_.emplace_back(tree, *game_, budget);
   std::vector<Demand> way;
@@ -59,7 +57,7 @@ Formula& Sampler::read(const Expr& tree, const detail::Budget& budget) {
 }
 
 /// Returns the size of the part's largest constant.
-Int Sampler::find_targets(Formula& formula, const lang::Node& part, std::vector<Demand>& way, Allowance& allowance) {
+Int Sampler::find_targets(Formula& formula, const Node& part, std::vector<Demand>& way, Allowance& allowance) {
   constexpr std::size_t longest_way = 8;
   const auto numbers = formula.numbers_in(part);
   Int largest = 0;
@@ -114,7 +112,7 @@ bool Sampler::is_in_domain(const Position& position, Allowance& allowance) {
 
 /// Changes numbers until the demand is met, if that is soon.
 void Sampler::steer(const Demand& demand, Position& position, Allowance& allowance) {
-  const lang::Node& part = *demand.part;
+  const Node& part = *demand.part;
   const auto operand = [&](std::size_t i, bool wanted) {
     steer({demand.formula, &part.arg(i), wanted}, position, allowance);
   };
@@ -136,7 +134,6 @@ void Sampler::steer(const Demand& demand, Position& position, Allowance& allowan
 /// Brings the two sides of a comparison together by one number: by Newton's steps, which also solve a congruence, and
 /// then by halving. It ends on the side that is demanded.
 void Sampler::balance(const Demand& demand, Position& position, std::size_t number, Allowance& allowance) {
-  using detail::Int128;
   Int& moved = position[number];
   const auto gap_at = [&](Int128 value) {
     moved = static_cast<Int>(std::clamp<Int128>(value, -INT64_MAX, INT64_MAX));

@@ -13,7 +13,7 @@ class Sampler {
  public:
   /// Looks into the game's conditions and the `formulas`. The positions that it gives meet what is `assumed` of the
   /// parameters alone, since play can leave a region of positions. The game must outlive it.
-  Sampler(Definition& game, const Expr& assumed, const std::vector<Expr>& formulas, const detail::Budget& budget);
+  Sampler(Definition& game, const Expr& assumed, const std::vector<Expr>& formulas, const Budget& budget);
 
   bool is_in_domain(const Position& position, Allowance& allowance);
   /// Calls `visit` for the positions nearest to the origin that meet the whole assumption, and for those beyond them in
@@ -27,7 +27,7 @@ class Sampler {
   /// That a part of a formula is true, or false.
   struct Demand {
     Formula* formula;
-    const lang::Node* part;
+    const Node* part;
     bool wanted;
   };
   struct Target {
@@ -35,8 +35,8 @@ class Sampler {
     Int largest;                  // constant in the last
   };
 
-  Formula& read(const Expr& tree, const detail::Budget& budget);
-  Int find_targets(Formula& formula, const lang::Node& part, std::vector<Demand>& way, Allowance& allowance);
+  Formula& read(const Expr& tree, const Budget& budget);
+  Int find_targets(Formula& formula, const Node& part, std::vector<Demand>& way, Allowance& allowance);
   Int draw();
   Position draw_position();
   bool meets(const Demand& demand, const Position& position, Allowance& allowance);

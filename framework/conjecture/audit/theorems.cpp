@@ -19,7 +19,7 @@ struct Disagreement {
 
 class TheoremAudit {
  public:
-  TheoremAudit(const Theorem& theorem, Definition& game, const detail::Budget& budget)
+  TheoremAudit(const Theorem& theorem, Definition& game, const Budget& budget)
       : theorem_(&theorem),
         hypothesis_(&theorem.hypothesis),
         game_(&game),
@@ -205,8 +205,8 @@ class TheoremAudit {
     constexpr std::size_t most_wanted = 5;
     std::vector<Int> wanted{claimed - 1, 0};
     Formula& formula = hypothesis_at(0);
-    lang::contains(*formula.tree(), [&](const lang::Node& node) {
-      for (std::size_t i = 1; hypothesis_->of_values && node.op == lang::Op::choose && i < 3; ++i) {
+    lang::contains(*formula.tree(), [&](const Node& node) {
+      for (std::size_t i = 1; hypothesis_->of_values && node.op == Op::choose && i < 3; ++i) {
         if (node.depth == 0 && formula.numbers_in(node.arg(i)))
           wanted.push_back(formula.part_at(node.arg(i), here_, allowance).value_or(0));
       }
@@ -235,7 +235,7 @@ class TheoremAudit {
   const Theorem* theorem_;
   const Hypothesis* hypothesis_;
   Definition* game_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   Referee referee_;
   Sampler sampler_;
   std::optional<Formula> claim_;

@@ -2,65 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
-
-using lang::Op;
 
 constexpr Int max_coefficient = 4096;  // multiplying by m takes at least m states
 constexpr Int max_size_constant = 128;
 constexpr std::size_t max_named_sums = 2;
 constexpr std::size_t max_cases = 4096;
 
-/// The least integer is refused too, so that every number here can be negated.
-Int exactly(Op op, Int a, Int b) {
-  const std::optional<Int> result = lang::apply(op, a, b);
-  if (!result || *result == INT64_MIN) throw Unsupported{"a constant past 64 bits"};
-  return *result;
-}
-
-Int common_factor(const Linear& form) {
-  Int factor = 0;
-  for (const auto& [variable, coefficient] : form.coefficients) factor = std::gcd(factor, coefficient);
-  return factor;
-}
-
-/// The constant is rounded down.
-Linear divided(Linear form, Int factor) {
-  for (auto& [variable, coefficient] : form.coefficients) coefficient /= factor;
-  form.constant = exactly(Op::divide, form.constant, factor);
-  return form;
-}
-
 }  // namespace
 
-std::optional<Int> Linear::least() const {
-  const bool falls = std::ranges::any_of(coefficients, [](const auto& entry) { return entry.second < 0; });
-  return falls ? std::nullopt : std::optional(constant);
+std::optional<Int> least_of(const Affine& form) {
+  const bool falls = std::ranges::any_of(form.coefficients, [](const auto& entry) { return entry.second < 0; });
+  return falls ? std::nullopt : std::optional(form.constant);
 }
 
-Linear Linear::operator+(const Linear& other) const {
-  Linear sum{exactly(Op::add, constant, other.constant), coefficients};
-  for (const auto& [variable, coefficient] : other.coefficients) {
-    Int& total = sum.coefficients[variable];
-    total = exactly(Op::add, total, coefficient);
-    if (total == 0) sum.coefficients.erase(variable);
-  }
-  return sum;
-}
-
-Linear Linear::operator*(Int factor) const {
-  if (factor == 0) return {};
-  Linear product{exactly(Op::multiply, constant, factor), coefficients};
-  for (auto& [variable, coefficient] : product.coefficients) coefficient = exactly(Op::multiply, coefficient, factor);
-  return product;
-}
-
-Term then(const Term& term, const std::function<Term(const Linear&)>& next) {
+Term then(const Term& term, const std::function<Term(const Affine&)>& next) {
   Term all;
   for (const Case& first : term) {
     Term cases = where(first.guard, next(first.value));
@@ -83,7 +42,7 @@ Term operator|(Term a, const Term& b) {
   return a;
 }
 
-Term indicator(const Formula& formula) { return where(formula, {{Linear{1}}}) | where(!formula, {{Linear{0}}}); }
+Term indicator(const Formula& formula) { return where(formula, {{Affine{1}}}) | where(!formula, {{Affine{0}}}); }
 
 Arithmetic::Arithmetic(Numeration numeration) : numeration_(numeration), definitions_(define_numbers(numeration)) {}
 
@@ -93,7 +52,7 @@ std::size_t Arithmetic::declare(Kind kind) {
   return kinds_.size() - 1;
 }
 
-Tracks Arithmetic::tracks(const Linear& atom) const {
+Tracks Arithmetic::tracks(const Affine& atom) const {
   return atom.is_constant() ? tracks_of(atom.constant, numeration_) : tracks(atom.coefficients.begin()->first);
 }
 
@@ -103,7 +62,7 @@ Formula Arithmetic::is_valid(std::size_t variable) const {
   return numeration_ == binary ? Formula::constant(true) : call("number", {tracks(variable)});
 }
 
-Formula Arithmetic::holds(const Term& term, const std::function<Formula(const Linear&)>& property) const {
+Formula Arithmetic::holds(const Term& term, const std::function<Formula(const Affine&)>& property) const {
   Formula any = Formula::constant(false);
   for (const Case& one : term) {
     Formula body = one.guard & property(one.value);
@@ -114,18 +73,18 @@ Formula Arithmetic::holds(const Term& term, const std::function<Formula(const Li
   return any;
 }
 
-bool Arithmetic::has_sizes(const Linear& form) const {
+bool Arithmetic::has_sizes(const Affine& form) const {
   return std::ranges::any_of(form.coefficients, [&](const auto& entry) { return kinds_[entry.first] != Kind::number; });
 }
 
-Arithmetic::Summands Arithmetic::positive_part(const Linear& form) const {
+Arithmetic::Summands Arithmetic::positive_part(const Affine& form) const {
   Summands summands;
   for (const auto& [variable, coefficient] : form.coefficients) {
     if (coefficient > max_coefficient)
       throw Unsupported{fmt::format("a factor or divisor over {} in an automaton", max_coefficient)};
     if (coefficient > 0) summands.emplace_back(tracks(variable), coefficient);
   }
-  if (form.constant > 0 || summands.empty()) summands.emplace_back(tracks(Linear{std::max<Int>(form.constant, 0)}), 1);
+  if (form.constant > 0 || summands.empty()) summands.emplace_back(tracks(Affine{std::max<Int>(form.constant, 0)}), 1);
   return summands;
 }
 
@@ -155,33 +114,33 @@ Formula Arithmetic::with_named_sums(const std::function<Formula()>& body) {
   const std::size_t older = kinds_.size();
   compared_.clear();
   Formula plain = body();
-  std::vector<Linear> sums;
-  for (Linear sum : compared_) {
+  std::vector<Affine> sums;
+  for (Affine sum : compared_) {
     if (sum.coefficients.size() < 4) return plain;  // its carries would multiply with those of the named sum
     sum.constant = 0;
     sum.coefficients.erase(sum.coefficients.lower_bound(older), sum.coefficients.end());
     if (sum.coefficients.size() < 2) continue;
-    sum = divided(sum, common_factor(sum)) * (sum.coefficients.begin()->second < 0 ? -1 : 1);
+    sum = sum / sum.common_factor() * (sum.coefficients.begin()->second < 0 ? -1 : 1);
     if (std::ranges::count(sums, sum) == 0) sums.push_back(sum);
   }
   return numeration_.b == 0 || sums.empty() || sums.size() > max_named_sums ? plain : naming(sums, body);
 }
 
-Formula Arithmetic::naming(std::span<const Linear> sums, const std::function<Formula()>& body) {
+Formula Arithmetic::naming(std::span<const Affine> sums, const std::function<Formula()>& body) {
   if (sums.empty()) return body();
-  return holds(natural(sums[0]) | then(natural(sums[0] * -1), [](const Linear& size) { return Term{{size * -1}}; }),
-               [&](const Linear& named) {
+  return holds(natural(sums[0]) | then(natural(sums[0] * -1), [](const Affine& size) { return Term{{size * -1}}; }),
+               [&](const Affine& named) {
                  const Restoring scope(zeros_);
                  zeros_.push_back(sums[0] - named);
                  return naming(sums.subspan(1), body);
                });
 }
 
-Linear Arithmetic::shortened(Linear form) {
-  for (const Linear& zero : zeros_) {
+Affine Arithmetic::shortened(Affine form) {
+  for (const Affine& zero : zeros_) {
     const auto [variable, coefficient] = *zero.coefficients.begin();
     if (!form.coefficients.contains(variable)) continue;
-    const Linear same = form - zero * (form.coefficients.at(variable) / coefficient);
+    const Affine same = form - zero * (form.coefficients.at(variable) / coefficient);
     if (same.coefficients.size() < form.coefficients.size()) form = same;
   }
   const auto is_unit = [](const auto& entry) { return std::abs(entry.second) == 1; };
@@ -191,23 +150,23 @@ Linear Arithmetic::shortened(Linear form) {
   return form;
 }
 
-Formula Arithmetic::is_zero(const Linear& written) {
-  const Linear form = shortened(written);
+Formula Arithmetic::is_zero(const Affine& written) {
+  const Affine form = shortened(written);
   if (form.is_constant()) return Formula::constant(form.constant == 0);
-  const Int factor = common_factor(form);
-  if (form.constant % factor != 0 || form.least() > 0 || (form * -1).least() > 0) return Formula::constant(false);
+  const Int factor = form.common_factor();
+  if (form.constant % factor != 0 || least_of(form) > 0 || least_of(form * -1) > 0) return Formula::constant(false);
   if (has_sizes(form)) return is_natural(form) & is_natural(form * -1);
-  Summands left = positive_part(divided(form, factor));
-  Summands right = positive_part(divided(form, factor) * -1);
+  Summands left = positive_part(form / factor);
+  Summands right = positive_part(form / factor * -1);
   if (right.size() == 1 && right[0].second == 1) std::swap(left, right);
   return with_sum(left, [&](const Tracks& total) { return is_sum(right, total); });
 }
 
-Formula Arithmetic::is_natural(const Linear& written) {
-  const Linear form = shortened(written);
-  if (form.least() >= 0) return Formula::constant(true);
-  if ((form * -1).least() > 0) return Formula::constant(false);
-  Linear reduced = divided(form, common_factor(form));
+Formula Arithmetic::is_natural(const Affine& written) {
+  const Affine form = shortened(written);
+  if (least_of(form) >= 0) return Formula::constant(true);
+  if (least_of(form * -1) > 0) return Formula::constant(false);
+  Affine reduced = form / form.common_factor();
   if (has_sizes(reduced)) return sizes_are_natural(reduced);
   const bool strict = reduced.constant < 0;  // which spares the sum with 1 in a < b
   if (strict) ++reduced.constant;
@@ -219,7 +178,7 @@ Formula Arithmetic::is_natural(const Linear& written) {
 }
 
 /// The coefficients have no common factor.
-Formula Arithmetic::sizes_are_natural(const Linear& form) {
+Formula Arithmetic::sizes_are_natural(const Affine& form) {
   const auto [first, sign] = *form.coefficients.begin();
   if (sign < 0) return !sizes_are_natural(form * -1 - 1);
   if (std::abs(form.constant) > max_size_constant)
@@ -241,7 +200,7 @@ Formula Arithmetic::sizes_are_natural(const Linear& form) {
                              std::max<Int>(-form.constant, 0)));
 }
 
-Formula Arithmetic::compare(Op op, const Linear& a, const Linear& b) {
+Formula Arithmetic::compare(Op op, const Affine& a, const Affine& b) {
   switch (op) {
     case Op::equal: return is_zero(a - b);
     case Op::not_equal: return !is_zero(a - b);
@@ -253,11 +212,11 @@ Formula Arithmetic::compare(Op op, const Linear& a, const Linear& b) {
   }
 }
 
-Term Arithmetic::natural(const Linear& form) {
+Term Arithmetic::natural(const Affine& form) {
   if (form.is_constant()) return form.constant < 0 ? Term{} : Term{{form}};
   const bool is_bare = form.constant == 0 && form.coefficients.size() == 1 && form.coefficients.begin()->second == 1;
   if (is_bare && !has_sizes(form)) return {{form}};
-  return such_that(Kind::number, [&](const Linear& same) { return is_zero(form - same); });
+  return such_that(Kind::number, [&](const Affine& same) { return is_zero(form - same); });
 }
 
 }  // namespace grundy::conjecture::automata

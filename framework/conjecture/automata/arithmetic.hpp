@@ -3,34 +3,20 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
 #include "conjecture/automata/ws1s.hpp"
 #include "conjecture/vocabulary.hpp"
 
 namespace grundy::conjecture::automata {
 
-/// These throw `Unsupported` on overflow.
-struct Linear {
-  Int constant = 0;
-  std::map<std::size_t, Int> coefficients{};  // by variable; none is 0
-
-  static Linear of(std::size_t variable) { return {0, {{variable, 1}}}; }
-  bool is_constant() const { return coefficients.empty(); }
-  /// Empty if it has no lower bound.
-  std::optional<Int> least() const;
-
-  bool operator==(const Linear&) const = default;
-  Linear operator+(const Linear& other) const;
-  Linear operator*(Int factor) const;
-  Linear operator-(const Linear& other) const { return *this + other * -1; }
-  Linear operator+(Int more) const { return *this + Linear{more}; }
-  Linear operator-(Int less) const { return *this - Linear{less}; }
-};
+/// In the variables of a script, by their numbers.
+using Affine = lang::Combination<std::size_t>;
+/// Empty if it has no lower bound.
+std::optional<Int> least_of(const Affine& form);
 
 /// For some values of the `locals` the guard holds, and then the integer is `value`.
 struct Case {
-  Linear value;
+  Affine value;
   Formula guard = Formula::constant(true);
   std::vector<std::size_t> locals{};
 };
@@ -39,17 +25,15 @@ struct Case {
 using Term = std::vector<Case>;
 
 /// The cases of `next` for each case of `term`.
-Term then(const Term& term, const std::function<Term(const Linear&)>& next);
+Term then(const Term& term, const std::function<Term(const Affine&)>& next);
 Term where(const Formula& guard, const Term& term);
 Term operator|(Term a, const Term& b);
 
 /// Gives an object its present value back at the end of a scope.
 template <class Object>
-class Restoring {
+class Restoring : boost::noncopyable {
  public:
   explicit Restoring(Object& object) : object_(&object), before_(object) {}
-  Restoring(const Restoring&) = delete;
-  Restoring& operator=(const Restoring&) = delete;
   ~Restoring() { *object_ = std::move(before_); }
 
  private:
@@ -74,58 +58,58 @@ class Arithmetic {
   static std::string name(std::size_t variable) { return "x" + std::to_string(variable); }
   Tracks tracks(std::size_t variable) const { return tracks_named(name(variable), numeration_.width()); }
   /// Of a constant that is not negative, or of a bare variable that is a number.
-  Tracks tracks(const Linear& atom) const;
+  Tracks tracks(const Affine& atom) const;
   /// That the tracks spell a value of the variable's kind.
   Formula is_valid(std::size_t variable) const;
 
   /// That the integer is defined and has the property.
-  Formula holds(const Term& term, const std::function<Formula(const Linear&)>& property) const;
-  Formula is_zero(const Linear& written);
-  Formula is_natural(const Linear& written);
-  Formula compare(lang::Op op, const Linear& a, const Linear& b);
+  Formula holds(const Term& term, const std::function<Formula(const Affine&)>& property) const;
+  Formula is_zero(const Affine& written);
+  Formula is_natural(const Affine& written);
+  Formula compare(Op op, const Affine& a, const Affine& b);
 
   /// `body()`, which is called several times, with new variables for the sums of older ones that it compares its own
   /// with. Where carries run both ways, quantifying over a' and b' costs far less beside b - a than beside a and b.
   Formula with_named_sums(const std::function<Formula()>& body);
 
   /// The same as an atom for `tracks`, and undefined where it is negative.
-  Term natural(const Linear& form);
-  Term apply(lang::Op op, const Linear& a);
-  Term apply(lang::Op op, const Linear& a, const Linear& b);
+  Term natural(const Affine& form);
+  Term apply(Op op, const Affine& a);
+  Term apply(Op op, const Affine& a, const Affine& b);
 
  private:
   using Summands = std::vector<std::pair<Tracks, Int>>;  // with their multiples
 
   // In arithmetic.cpp: sums and comparisons.
-  Formula naming(std::span<const Linear> sums, const std::function<Formula()>& body);
-  Linear shortened(Linear form);
-  bool has_sizes(const Linear& form) const;
-  Summands positive_part(const Linear& form) const;
+  Formula naming(std::span<const Affine> sums, const std::function<Formula()>& body);
+  Affine shortened(Affine form);
+  bool has_sizes(const Affine& form) const;
+  Summands positive_part(const Affine& form) const;
   Formula with_sum(const Summands& summands, const std::function<Formula(const Tracks&)>& property);
   Formula is_sum(Summands summands, const Tracks& total);
-  Formula sizes_are_natural(const Linear& form);
+  Formula sizes_are_natural(const Affine& form);
 
   // In functions.cpp: everything else.
-  void require(const Numeration& needed, lang::Op op) const;
+  void require(const Numeration& needed, Op op) const;
   /// A new variable, which has the property.
-  Term such_that(Kind kind, const std::function<Formula(const Linear&)>& property);
-  Term such_that(Kind kind, const Linear& argument, std::string_view pattern);
-  Term divide(const Linear& a, Int divisor);
-  Term remainder(const Linear& a, Int divisor);
-  Term remainder_of_size(const Linear& a, Int divisor);
-  Term bitwise(lang::Op op, const Linear& a, const Linear& b);
-  Term power_of_two(const Linear& exponent);
-  Term floor_phi(const Linear& a);
+  Term such_that(Kind kind, const std::function<Formula(const Affine&)>& property);
+  Term such_that(Kind kind, const Affine& argument, std::string_view pattern);
+  Term divide(const Affine& a, Int divisor);
+  Term remainder(const Affine& a, Int divisor);
+  Term remainder_of_size(const Affine& a, Int divisor);
+  Term bitwise(Op op, const Affine& a, const Affine& b);
+  Term power_of_two(const Affine& exponent);
+  Term floor_phi(const Affine& a);
 
   Numeration numeration_;
   std::vector<Kind> kinds_;
   std::string definitions_;
-  std::vector<Linear> zeros_;     // in the scope of the formula that is being written
-  std::vector<Linear> compared_;  // the forms so far that need an adder
+  std::vector<Affine> zeros_;     // in the scope of the formula that is being written
+  std::vector<Affine> compared_;  // the forms so far that need an adder
 };
 
 /// Whether `Arithmetic::apply` is sure to define the result for all operands.
-bool is_total(lang::Op op);
+bool is_total(Op op);
 /// The integer that is 1 where the formula holds and 0 elsewhere.
 Term indicator(const Formula& formula);
 

@@ -2,19 +2,16 @@
 
 #include <fmt/ranges.h>
 
-#include <set>
-
 #include "conjecture/automata/conditions.hpp"
 #include "conjecture/automata/learner.hpp"
-#include "conjecture/prove/foundations.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/prove/induction.hpp"
 
 namespace grundy::conjecture {
 namespace automata {
 namespace {
 
-constexpr engines::Seconds least_mona_time{3};
-constexpr double doubt_share = 0.4;  // of the effort, for deciding an automaton that nothing has borne out yet
+constexpr Steps least_mona_effort = 3 * billion;
+constexpr Steps doubt_percent = 40;  // of the effort, for deciding an automaton that nothing has borne out yet
 
 /// Those in which `read` throws no `Unsupported`. If there is none, it throws what the first threw.
 std::vector<Numeration> numerations_that(std::size_t enough, const std::function<void(Numeration)>& read) {
@@ -37,10 +34,10 @@ std::vector<Numeration> numerations_that(std::size_t enough, const std::function
 /// A proof in one numeration. Each step that fails throws `LeftOpen`.
 class Derivation {
  public:
-  Derivation(const Statement& statement, Numeration numeration, const Context& context, engines::Seconds effort)
+  Derivation(const Statement& statement, Numeration numeration, const Context& context, Steps effort)
       : statement_(&statement),
         context_(&context),
-        effort_(std::max(effort, least_mona_time)),
+        effort_(std::max(effort, least_mona_effort)),
         translator_(statement, numeration, *context.budget),
         rule_conditions_(rule_conditions(statement, translator_, context.misere())) {}
 
@@ -92,23 +89,19 @@ class Derivation {
   /// The claim's own automaton, for the certificate. The proof does not need it, so any failure leaves it out.
   void draw_claim() {
     const Numeration& numeration = translator_.arithmetic().numeration();
-    const engines::Deadline deadline(*context_, least_mona_time);
     const auto draw = [&](bool of_values) {
       Translator translator = translator_;
       if (of_values) translator.add_free({statement_->smaller});
       const Expr accepted = of_values ? claim_of(statement_->smaller, false) : ask(Question::lose);
       const Formula formula = translator.truth(*both(statement_->domain, accepted));
-      const Automaton automaton{compile(translator, formula, *deadline.context().budget), numeration,
-                                unknowns_of(*statement_), of_values};
+      const Automaton automaton{compile(translator, formula, *context_->budget), numeration, unknowns_of(*statement_),
+                                of_values};
       proof_.attachments.push_back({"automaton.dot", to_dot(automaton.dfa, automaton.description())});
     };
     if (!statement_->is_complete() || numeration.width() != 1 || statement_->variables.size() >= Learner::max_tracks)
       return;
-    try {
-      deadline.attempt([&] { draw(translator_.values_are_numbers()); });
-    } catch (const Undecided&) {
-      return;
-    }
+    const Share aside(2 * least_mona_effort, Share::Kind::aside);
+    within(least_mona_effort, *context_->budget, [&] { draw(translator_.values_are_numbers()); });
   }
 
   Proof conclude() const {
@@ -120,21 +113,20 @@ class Derivation {
 
  private:
   static std::string names_of(const std::vector<Condition>& conditions, std::string_view separator) {
-    std::vector<std::string> names(conditions.size());
-    std::ranges::transform(conditions, names.begin(), &Condition::name);
-    return fmt::format("{}", fmt::join(names, separator));
+    return fmt::format("{}", fmt::join(conditions | transform(&Condition::name), separator));
   }
 
   /// Keeps the script if no condition fails.
-  Decision put(const std::string& obligation, const std::function<Decision(const detail::Budget&)>& question) {
+  Decision put(const std::string& obligation, const std::function<Decision(const Budget&)>& question) {
     context_->budget->report("proving that " + obligation);
-    const engines::Deadline deadline(*context_, effort_);
     Decision decision;
     try {
-      if (!deadline.attempt([&] { decision = question(*deadline.context().budget); }))
-        throw LeftOpen{obligation, "MONA ran out of time"};
-    } catch (const Undecided& undecided) {
-      throw LeftOpen{obligation, undecided.said};
+      const Share share(effort_);
+      decision = question(*context_->budget);
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::limit) throw;
+      context_->budget->poll();
+      throw LeftOpen{obligation, error.what()};
     }
     if (!decision.failed) proof_.obligations.push_back({obligation, decision.script, "mona", "'unsatisfiable'"});
     return decision;
@@ -142,7 +134,7 @@ class Derivation {
   Decision put(const Translator& translator, const std::vector<Condition>& conditions) {
     try {
       return put(names_of(conditions, ", "),
-                 [&](const detail::Budget& budget) { return decide(translator, conditions, budget); });
+                 [&](const Budget& budget) { return decide(translator, conditions, budget); });
     } catch (LeftOpen& open) {
       if (conditions.size() > 2) open.obligation = "the induction step holds";
       throw;
@@ -162,7 +154,7 @@ class Derivation {
 
   void prove_adder(const Numeration& numeration) {
     const std::string obligation = fmt::format("the adder for {} adds", numeration.name());
-    if (put(obligation, [&](const detail::Budget& budget) { return decide_adder(numeration, budget); }).failed)
+    if (put(obligation, [&](const Budget& budget) { return decide_adder(numeration, budget); }).failed)
       throw LeftOpen{obligation, "MONA refutes it"};
     proof_.argument.push_back(fmt::format("The adder of the numeration {} is proved by induction.", numeration.name()));
   }
@@ -171,7 +163,7 @@ class Derivation {
   /// binary, whatever the rest of the proof uses.
   void prove_termination() {
     const std::vector<Expr>& fields = statement_->rules.fields;
-    for (const std::vector<Expr>& ranks : {std::vector{lang::chain(lang::Op::add, fields)}, fields}) {
+    for (const std::vector<Expr>& ranks : {std::vector{lang::chain(Op::add, fields)}, fields}) {
       std::optional<Translator> translator;
       Condition ends{"play terminates", Formula::constant(true)};
       const Numeration simplest = numerations_that(1, [&](Numeration numeration) {
@@ -200,7 +192,7 @@ class Derivation {
 
   const Statement* statement_;
   const Context* context_;
-  engines::Seconds effort_;
+  Steps effort_;
   Translator translator_;
   std::vector<Condition> rule_conditions_;
   std::vector<Condition> conditions_;
@@ -209,16 +201,14 @@ class Derivation {
 
 /// Learns, refutes and learns again from a larger table. `proved` gets the derivation of the automaton that holds.
 std::optional<Automaton> search(const Statement& statement, bool of_values, const std::vector<Numeration>& usable,
-                                const Context& context, engines::Seconds effort,
-                                const std::function<bool(const Automaton&)>& fits,
+                                const Context& context, Steps effort, const std::function<bool(const Automaton&)>& fits,
                                 const std::function<void(Derivation&)>& proved) {
-  const engines::Deadline deadline(context, effort);
   const std::vector<Unknown> unknowns = unknowns_of(statement);
   std::optional<Automaton> found;
   std::optional<Derivation> derivation;
   std::vector<std::pair<Dfa, std::optional<std::string>>> tried;  // with why it is open, unless it is refuted
-  deadline.attempt([&] {
-    Learner learner(statement, of_values, usable, deadline.context());
+  within(effort, *context.budget, [&] {
+    Learner learner(statement, of_values, usable, context);
     while (const std::optional<Learner::Candidate> candidate = learner.next()) {
       Automaton automaton{candidate->dfa, candidate->numeration, unknowns, of_values, statement.assumption};
       const auto is_observed = [&](const std::string& why) {
@@ -233,8 +223,9 @@ std::optional<Automaton> search(const Statement& statement, bool of_values, cons
       }
       std::optional<std::string>& open = tried.emplace_back(automaton.dfa, std::nullopt).second;
       try {
-        require_mona();
-        derivation.emplace(statement, automaton.numeration, context, effort * (candidate->confirmed ? 1 : doubt_share));
+        if (const std::string missing = missing_mona(); !missing.empty()) throw Unsupported(missing);
+        derivation.emplace(statement, automaton.numeration, context,
+                           candidate->confirmed ? effort : effort / 100 * doubt_percent);
         derivation->assume(automaton);
         derivation->induct();
         automaton.proof = derivation->conclude();
@@ -243,35 +234,13 @@ std::optional<Automaton> search(const Statement& statement, bool of_values, cons
       } catch (const LeftOpen& left) {
         if (!left.certain) open = fmt::format("it was not shown that {} ({})", left.obligation, left.said);
       } catch (const Unsupported& unsupported) {
-        open = "the prover cannot reason about " + unsupported.what;
+        open = fmt::format("the prover cannot reason about {}", unsupported.what());
       }
       if (open && is_observed(*open)) return;
     }
   });
   if (found && found->proved() && derivation) proved(*derivation);
   return found;
-}
-
-Proof prove_by_learning(const Statement& statement, const Context& context, engines::Seconds effort) {
-  const bool of_values = statement.rules.splits() || asks(*statement.claim, Question::g);
-  const std::vector<Numeration> usable = numerations_that(SIZE_MAX, [&](Numeration numeration) {
-    Derivation trial(statement, numeration, context, effort);
-    Automaton nothing{
-        {statement.variables.size() + (of_values ? 1 : 0), numeration.width()}, numeration, {}, of_values};
-    if (nothing.dfa.tracks() > Learner::max_tracks) throw Unsupported{"so many unknowns in a learnt automaton"};
-    nothing.dfa.transitions.resize(nothing.dfa.letters());
-    nothing.dfa.accepting = {false};
-    trial.assume(nothing);
-    trial.corollary(statement.claim);
-  });
-  std::optional<Proof> proof;
-  const auto anything = [](const Automaton& /*automaton*/) { return true; };
-  search(statement, of_values, usable, context, effort, anything, [&](Derivation& derivation) {
-    derivation.deduce(statement.claim);
-    proof = derivation.conclude();
-  });
-  if (!proof) throw LeftOpen{"the claim follows from an automaton", "none was both learnt from the table and proved"};
-  return *proof;
 }
 
 }  // namespace
@@ -294,7 +263,7 @@ std::optional<Int> Automaton::at(const Point& point) const {
   std::vector<std::size_t> letters(weights.size());
   std::size_t length = 0;  // of the longest number
   for (std::size_t i = 0; i < unknowns.size(); ++i) {
-    const Int number = lang::apply(lang::Op::subtract, point[i], unknowns[i].offset).value_or(-1);
+    const Int number = lang::apply(Op::subtract, point[i], unknowns[i].offset).value_or(-1);
     if (number < 0) return std::nullopt;
     const std::vector<int> digits = automata::digits_of(number, weights);
     length = std::max(length, digits.size());
@@ -335,37 +304,47 @@ audit::Hypothesis Automaton::hypothesis() const {
   return {.of_values = of_values, .table = value, .cost = of_values ? 200 : 12};
 }
 
-Proof prove_by_automata(const Statement& statement, const Context& context, engines::Seconds effort) {
-  using automata::Derivation;
-  const bool may_learn = effort.count() > 0 && !statement.is_complete();
-  std::optional<Derivation> derivation;
+Proof prove_by_translation(const Statement& statement, const Context& context, Steps effort) {
+  std::optional<automata::Derivation> derivation;
+  automata::numerations_that(1, [&](automata::Numeration numeration) {
+    derivation.emplace(statement, numeration, context, effort).assume_claim();
+  });
   try {
-    automata::numerations_that(1, [&](automata::Numeration numeration) {
-      derivation.emplace(statement, numeration, context, effort).assume_claim();
-    });
-  } catch (const Unsupported&) {
-    if (!may_learn) throw;
-    derivation.reset();
-  }
-  automata::require_mona();
-  try {
-    if (derivation) {
-      derivation->induct();
-      if (statement.corollary) derivation->deduce(statement.corollary);
-      derivation->draw_claim();
-      return derivation->conclude();
-    }
+    derivation->induct();
+    if (statement.corollary) derivation->deduce(statement.corollary);
   } catch (LeftOpen& open) {
-    if (!may_learn || statement.corollary) {
-      open.certain = open.certain && statement.is_complete();
-      throw;
-    }
+    open.certain = open.certain && statement.is_complete();
+    throw;
   }
-  return automata::prove_by_learning(statement, context, effort);
+  derivation->draw_claim();
+  return derivation->conclude();
+}
+
+Proof prove_by_learning(const Statement& statement, const Context& context, Steps effort) {
+  using namespace automata;
+  const bool of_values = statement.rules.splits() || asks(*statement.claim, Question::g);
+  const std::vector<Numeration> usable = numerations_that(SIZE_MAX, [&](Numeration numeration) {
+    Derivation trial(statement, numeration, context, effort);
+    Automaton nothing{
+        {statement.variables.size() + (of_values ? 1 : 0), numeration.width()}, numeration, {}, of_values};
+    if (nothing.dfa.tracks() > Learner::max_tracks) throw Unsupported{"so many unknowns in a learnt automaton"};
+    nothing.dfa.transitions.resize(nothing.dfa.letters());
+    nothing.dfa.accepting = {false};
+    trial.assume(nothing);
+    trial.corollary(statement.claim);
+  });
+  std::optional<Proof> proof;
+  const auto anything = [](const Automaton& /*automaton*/) { return true; };
+  search(statement, of_values, usable, context, effort, anything, [&](Derivation& derivation) {
+    derivation.deduce(statement.claim);
+    proof = derivation.conclude();
+  });
+  if (!proof) throw LeftOpen{"the claim follows from an automaton", "none was both learnt from the table and proved"};
+  return *proof;
 }
 
 std::optional<Automaton> find_automaton(const Statement& statement, bool of_values, const Context& context,
-                                        engines::Seconds effort, const std::function<bool(const Automaton&)>& fits) {
+                                        Steps effort, const std::function<bool(const Automaton&)>& fits) {
   try {
     const std::vector<automata::Numeration> all(automata::numerations().begin(), automata::numerations().end());
     return automata::search(statement, of_values, all, context, effort, fits, [](automata::Derivation& /*proved*/) {});
@@ -374,28 +353,24 @@ std::optional<Automaton> find_automaton(const Statement& statement, bool of_valu
   }
 }
 
-std::optional<Point> solve_by_automata(const Statement& statement, const Point& point, const Automaton* automaton,
-                                       const Expr& wanted, const std::vector<Expr>& variables, const Context& context,
-                                       engines::Seconds effort) {
-  automata::require_mona();
-  const engines::Deadline deadline(context, effort);
+Solution solve_by_automata(const Statement& statement, const Point& point, const Automaton* automaton,
+                           const Expr& wanted, const std::vector<Expr>& variables, const Context& context,
+                           Steps effort) {
   std::optional<automata::Decision> decision;
-  automata::numerations_that(1, [&](automata::Numeration numeration) {
-    if (automaton != nullptr && numeration != automaton->numeration) throw Unsupported{};
+  const auto ask_in = [&](automata::Numeration numeration) {
     automata::Translator translator(statement, numeration, *context.budget);
     if (automaton != nullptr) translator.answer_by(automaton->dfa);
     for (std::size_t i = 0; i < point.size(); ++i) translator.fix(*statement.variables[i], point[i]);
     for (const automata::Unknown& unknown : automata::unknowns_of(variables, wanted)) translator.add_free(unknown);
     const automata::Condition none{"there is no solution", translator.truth(*wanted)};
-    try {
-      deadline.attempt([&] { decision = decide(translator, {none}, *deadline.context().budget); });
-    } catch (const automata::Undecided&) {
-      decision.reset();
-    }
+    within(effort, *context.budget, [&] { decision = decide(translator, {none}, *context.budget); });
+  };
+  if (!automata::missing_mona().empty()) return {};
+  detail::succeeds(Error::Kind::bad_input, [&] {
+    automaton != nullptr ? ask_in(automaton->numeration) : void(automata::numerations_that(1, ask_in));
   });
-  if (decision && !decision->failed) return std::nullopt;
-  if (!decision || !decision->witness) throw Unsupported{"a question that MONA left open"};
-  return Point(decision->witness->end() - std::ssize(variables), decision->witness->end());
+  if (!decision || !decision->witness) return {.is_impossible = decision && !decision->failed};
+  return {Point(decision->witness->end() - std::ssize(variables), decision->witness->end())};
 }
 
 }  // namespace grundy::conjecture

@@ -3,7 +3,7 @@
 
 #include "conjecture/automata/numeration.hpp"
 #include "conjecture/automata/unknowns.hpp"
-#include "conjecture/prove/prove.hpp"
+#include "conjecture/prove/proof.hpp"
 
 namespace grundy::conjecture {
 
@@ -26,20 +26,27 @@ struct Automaton {
   audit::Hypothesis hypothesis() const;
 };
 
-/// Translates the claim. If it says too little to carry its own induction, an automaton is learnt for up to `effort`,
-/// and the claim is derived from that. Throws `LeftOpen` or `Unsupported` unless the result is a proof.
-Proof prove_by_automata(const Statement& statement, const Context& context, engines::Seconds effort);
+// These two need MONA, and throw `LeftOpen` or `Unsupported` unless the result is a proof.
+
+/// The claim is its own induction hypothesis.
+Proof prove_by_translation(const Statement& statement, const Context& context, Steps effort);
+/// For a claim that says too little for that. It is derived from an automaton that is learnt from a table.
+Proof prove_by_learning(const Statement& statement, const Context& context, Steps effort);
 
 /// An automaton for the outcomes or the values in the statement's domain: a proved one, or else one that a table
 /// several times larger than its own bore out, that MONA did not refute, and that `fits` what the caller knows. The
 /// claim plays no part.
 std::optional<Automaton> find_automaton(const Statement& statement, bool of_values, const Context& context,
-                                        engines::Seconds effort, const std::function<bool(const Automaton&)>& fits);
+                                        Steps effort, const std::function<bool(const Automaton&)>& fits);
 
-/// Values of the `variables` that make `wanted` true at the point, or nothing if there are none. The `automaton`,
-/// unless it is null, answers its questions. Throws `Unsupported` if MONA cannot tell.
-std::optional<Point> solve_by_automata(const Statement& statement, const Point& point, const Automaton* automaton,
-                                       const Expr& wanted, const std::vector<Expr>& variables, const Context& context,
-                                       engines::Seconds effort);
+/// It has neither if the solver cannot tell.
+struct Solution {
+  std::optional<Point> values{};
+  bool is_impossible = false;
+};
+/// Of the `variables` that make `wanted` true at the point. The `automaton`, unless it is null, answers its questions.
+Solution solve_by_automata(const Statement& statement, const Point& point, const Automaton* automaton,
+                           const Expr& wanted, const std::vector<Expr>& variables, const Context& context,
+                           Steps effort);
 
 }  // namespace grundy::conjecture

@@ -1,15 +1,11 @@
 #include "conjecture/automata/conditions.hpp"
 
-#include "conjecture/automata/recasting.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
 
-using lang::make;
 using lang::MoveLine;
-using lang::number;
-using lang::Op;
 
 /// [element for the line's variables if the move is legal]
 Expr for_moves(const MoveLine& line, const Expr& element) {
@@ -92,8 +88,7 @@ Expr stalls(const Statement& statement, const std::vector<Expr>& ranks) {
 }
 
 Expr value_after(const MoveLine& line) {
-  std::vector<Expr> values(line.parts.size());
-  std::ranges::transform(line.parts, values.begin(), [](const auto& part) { return ask(Question::g, part); });
+  const auto values = line.parts | transform([](const auto& part) { return ask(Question::g, part); }) | to_vector;
   return values.empty() ? number(0) : lang::chain(Op::bit_xor, values);
 }
 

@@ -22,4 +22,7 @@ std::vector<Condition> rule_conditions(const Statement& statement, Translator& t
 /// Those of P-positions or of mex, for what the translator answers.
 std::vector<Condition> game_conditions(const Statement& statement, Translator& translator, bool misere);
 
+/// The same moves wherever the rules are defined. They have endless ranges, and their variables other meanings.
+std::vector<lang::MoveLine> recast_moves(const Statement& statement);
+
 }  // namespace grundy::conjecture::automata

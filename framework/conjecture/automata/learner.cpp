@@ -5,11 +5,6 @@
 // sorted when a letter is shifted off, and its words up to a given length are an initial part of it.
 #include "conjecture/automata/learner.hpp"
 
-#include <chrono>
-#include <grundy/detail/factor.hpp>
-#include <numeric>
-#include <utility>
-
 namespace grundy::conjecture::automata {
 namespace {
 
@@ -17,7 +12,7 @@ using Word = std::uint64_t;
 
 constexpr std::size_t max_states = 600;
 constexpr Int first_side = 16;
-constexpr std::chrono::milliseconds quick_round{300};
+constexpr Steps quick_round = 300 * engines::million;
 constexpr std::size_t word_bits = 63;
 
 struct Endings {
@@ -33,9 +28,9 @@ bool agree(const Endings& state, const Endings& prefix, std::size_t tracks) {
          std::equal(prefix.words.begin(), prefix.words.end(), state.words.begin());
 }
 
-bool merge_prefixes(Dfa& dfa, const Endings& sample, detail::Budget& budget) {
+bool merge_prefixes(Dfa& dfa, const Endings& sample, Budget& budget) {
   std::vector<Endings> states{sample, {{}, word_bits}};  // no endings suggest the dead state before any other
-  std::vector<detail::Buffer<Word>> storage;
+  std::vector<Buffer<Word>> storage;
   for (std::size_t state = 0; state < states.size(); ++state) {
     const Endings from = states[state];
     if (from.digits < 2 || state > max_states) return false;  // with no ending to compare, any merge would do
@@ -47,7 +42,7 @@ bool merge_prefixes(Dfa& dfa, const Endings& sample, detail::Budget& budget) {
     std::vector<std::size_t> ends = starts;
     for (const Word word : from.words) sorted[ends[word % dfa.letters()]++] = word >> dfa.tracks();
     for (std::size_t letter = 0; letter < dfa.letters(); ++letter) {
-      budget.poll();
+      budget.poll(1000 + 20 * std::ssize(states));
       const Endings prefix{{sorted + starts[letter], sorted + ends[letter]}, from.digits - 1};
       const auto same =
           prefix.words.empty()
@@ -105,16 +100,16 @@ bool fits(const Dfa& dfa, const Table& table, const Numeration& numeration) {
 
 /// An automaton that, of the words of so many digits, accepts exactly the table's rows, and accepts its longer rows
 /// too. Empty if the table is too small to suggest one. The table's side is at least the weight of that many digits.
-std::optional<Dfa> learn(const Table& table, const Numeration& numeration, std::size_t digits, detail::Budget& budget) {
+std::optional<Dfa> learn(const Table& table, const Numeration& numeration, std::size_t digits, Budget& budget) {
   Dfa dfa{.numbers = table.columns(), .width = numeration.width()};
   if (dfa.tracks() > Learner::max_tracks) return std::nullopt;
   const std::vector<Int> weights = numeration.weights();
   const std::size_t room = std::min(word_bits / dfa.tracks(), weights.size() - 1);
   digits = std::min(digits, room);
-  detail::Buffer<Word> words(budget, table.rows());
+  Buffer<Word> words(budget, table.rows());
   std::size_t count = 0;
   for (std::size_t i = 0; i < table.rows(); ++i) {
-    budget.poll();
+    budget.poll(50);
     if (std::ranges::max(table.row(i)) < weights[digits])
       words[count++] = word_of(table.row(i), dfa, weights).value_or(0);
   }
@@ -133,7 +128,7 @@ std::optional<Dfa> learn(const Table& table, const Numeration& numeration, std::
 /// Counts the tuples that an automaton accepts whose first `bounded` numbers are below a side, up to some limit.
 class BoxCount {
  public:
-  BoxCount(const Dfa& dfa, const Numeration& numeration, std::size_t bounded, Int side, const detail::Budget& budget)
+  BoxCount(const Dfa& dfa, const Numeration& numeration, std::size_t bounded, Int side, const Budget& budget)
       : dfa_(&dfa),
         weights_(numeration.weights()),
         bounded_(bounded),
@@ -162,7 +157,7 @@ class BoxCount {
     for (std::size_t letter = 0; letter < letters && count_ < most_; ++letter) {
       bool is_inside = !is_dead_[dfa_->next(state, letter)];
       for (std::size_t i = 0; is_inside && i < before.size(); ++i) {
-        const detail::Int128 number = before[i] + detail::Int128{weights_[place]} * dfa_->digit(letter, i);
+        const Int128 number = before[i] + Int128{weights_[place]} * dfa_->digit(letter, i);
         is_inside = number < (i < bounded_ ? side_ : INT64_MAX);
         numbers_[i] = static_cast<Int>(number);
       }
@@ -174,7 +169,7 @@ class BoxCount {
   std::vector<Int> weights_;
   std::size_t bounded_;
   Int side_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   Point numbers_;
   std::vector<bool> is_dead_;
   std::size_t length_ = 0;
@@ -197,7 +192,7 @@ Learner::Learner(const Statement& statement, bool of_values, const std::vector<N
 
 std::optional<Learner::Candidate> Learner::next() {
   while (true) {
-    const auto start = std::chrono::steady_clock::now();
+    const Share round(engines::all_steps);
     for (auto& [numeration, digits, last, withheld] : progress_) {
       const std::vector<Int> weights = numeration.weights();
       const auto below = static_cast<std::size_t>(std::ranges::upper_bound(weights, table_.side()) - weights.begin());
@@ -213,7 +208,7 @@ std::optional<Learner::Candidate> Learner::next() {
     }
     if (!grows_) return std::nullopt;
     grows_ = table_.grow(first_side);
-    grows_quickly_ = grows_ && std::chrono::steady_clock::now() - start < quick_round;
+    grows_quickly_ = grows_ && round.used() < quick_round;
   }
 }
 

@@ -36,7 +36,7 @@ class Learner {
   };
 
   Table table_;
-  detail::Budget* budget_;
+  Budget* budget_;
   std::vector<Progress> progress_;
   bool grows_quickly_ = true;
   bool grows_ = true;

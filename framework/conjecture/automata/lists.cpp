@@ -2,17 +2,14 @@
 #include <fmt/format.h>
 
 #include "conjecture/automata/translator.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
 
-using lang::Node;
-using lang::Op;
-
 constexpr Int max_items = 400;
 
-Unsupported unreadable(const Node& formula) { return {to_string(formula) + " in an automaton"}; }
+Unsupported unreadable(const Node& formula) { return Unsupported(to_string(formula) + " in an automaton"); }
 
 std::vector<Expr> written_out(const lang::List& list) {
   if (list.size() > max_items) throw Unsupported{fmt::format("a list of over {} elements in an automaton", max_items)};
@@ -57,7 +54,7 @@ std::vector<Expr> Translator::items(const Node& list) const {
 }
 
 Term Translator::reduce(const Node& formula) {
-  if (formula.op == Op::len) return {{Linear{std::ssize(items(formula.arg(0)))}}};
+  if (formula.op == Op::len) return {{Affine{std::ssize(items(formula.arg(0)))}}};
   if (lang::traits(formula.op).kind != lang::Traits::Kind::reduction) throw unreadable(formula);
   const std::vector<Expr> operands = items(formula.arg(0));
   if (operands.empty() || formula.op == Op::common_divisor || formula.op == Op::common_multiple)
@@ -68,7 +65,7 @@ Term Translator::reduce(const Node& formula) {
 Term Translator::index(const Node& formula) {
   std::vector<Term> entries;
   for (const Expr& item : items(formula.arg(0))) entries.push_back(term(*item));
-  return then(term(formula.arg(1)), [&](const Linear& place) {
+  return then(term(formula.arg(1)), [&](const Affine& place) {
     Term chosen;
     for (std::size_t i = 0; i < entries.size(); ++i)
       chosen = std::move(chosen) | where(arithmetic_.is_zero(place - static_cast<Int>(i)), entries[i]);
@@ -82,26 +79,26 @@ Formula Translator::is_member(const Node& formula) {
     return truth(*lang::make(Op::less_equal, {list.args[0], formula.args[0]})) &
            truth(*lang::make(Op::less_equal, {formula.args[0], list.args[1]}));
   }
-  return arithmetic_.holds(term(formula.arg(0)), [&](const Linear& wanted) {
-    return for_some(list, [&](const Linear& element) { return arithmetic_.is_zero(wanted - element); });
+  return arithmetic_.holds(term(formula.arg(0)), [&](const Affine& wanted) {
+    return for_some(list, [&](const Affine& element) { return arithmetic_.is_zero(wanted - element); });
   });
 }
 
 Formula Translator::for_some_in_range(const Node& range, Kind kind, const Property& property) {
   const Term first = term(range.arg(0));
   const Term last = term(range.arg(1));
-  const auto is_there = [&](const Linear& element) {
+  const auto is_there = [&](const Affine& element) {
     const Formula above =
-        arithmetic_.holds(first, [&](const Linear& end) { return arithmetic_.is_natural(element - end); });
+        arithmetic_.holds(first, [&](const Affine& end) { return arithmetic_.is_natural(element - end); });
     const Formula below =
-        arithmetic_.holds(last, [&](const Linear& end) { return arithmetic_.is_natural(end - element); });
+        arithmetic_.holds(last, [&](const Affine& end) { return arithmetic_.is_natural(end - element); });
     return above.is(false) || below.is(false) ? above & below : above & below & property(element);
   };
   std::optional<Int> least = 0;
-  for (const Case& end : first) least = std::min(least, end.value.least());  // no bound is less than any
+  for (const Case& end : first) least = std::min(least, least_of(end.value));  // no bound is less than any
   const std::size_t variable = arithmetic_.declare(kind);
-  const auto element = [&](const Linear& value) { return Term{{value, Formula::constant(true), {variable}}}; };
-  const Linear natural = Linear::of(variable);
+  const auto element = [&](const Affine& value) { return Term{{value, Formula::constant(true), {variable}}}; };
+  const Affine natural = Affine::of(variable);
   return arithmetic_.holds(least ? element(natural + *least) : element(natural) | element(natural * -1 - 1), is_there);
 }
 
@@ -118,7 +115,7 @@ Formula Translator::for_some(const Node& list, const Property& property) {
   }
   if (is_endless(list)) {
     const std::size_t variable = arithmetic_.declare();
-    return arithmetic_.holds({{Linear::of(variable) + list.arg(0).value, Formula::constant(true), {variable}}},
+    return arithmetic_.holds({{Affine::of(variable) + list.arg(0).value, Formula::constant(true), {variable}}},
                              property);
   }
   if (list.op == Op::range) {
@@ -144,7 +141,7 @@ Formula Translator::for_some_binding(std::span<const Expr> clauses, const Body& 
     const Formula condition = truth(clause);
     return condition.is(false) ? condition : condition & for_some_binding(clauses.subspan(1), body);
   }
-  return for_some(clause.arg(0), [&](const Linear& element) {
+  return for_some(clause.arg(0), [&](const Affine& element) {
     const Restoring scope(bound_);
     bound_[clause.slot()] = element;
     return for_some_binding(clauses.subspan(1), body);

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 #include "conjecture/verdicts.hpp"
 #include "platform/process.hpp"
 
@@ -15,19 +15,33 @@ constexpr std::size_t least_memory = std::size_t{64} << 20;  // of address space
 
 std::string mona_program() { return platform::environment("GRUNDY_MONA", "mona"); }
 
+std::string mona_output(std::vector<std::string> command, const std::string& script, const Budget& budget) {
+  constexpr Steps steps_per_byte = 10;
+  constexpr Steps starting = 30 * engines::million;
+  const std::size_t allowed = static_cast<std::size_t>(std::max<Steps>(Share::left(), 0) / steps_per_byte);
+  command.insert(command.begin(), {mona_program(), "-q"});
+  command.emplace_back("/dev/stdin");
+  const platform::Finished mona =
+      platform::run_process(command, script, budget, std::max(std::min(budget.room(), allowed), least_memory));
+  const bool is_spent = !mona.succeeded && allowed < budget.room() &&
+                        (mona.output + mona.errors).find("out of memory") != std::string::npos;
+  budget.poll(starting + (is_spent ? Share::left() : 0));
+  if (mona.succeeded) return mona.output;
+  std::string said = (mona.output + mona.errors).substr(0, 300);
+  std::ranges::replace(said, '\n', ' ');
+  throw Error("MONA failed: " + said, Error::Kind::limit);
+}
+
+[[noreturn]] void unreadable_answer() { throw Error("MONA's answer could not be read", Error::Kind::limit); }
+
 /// The lines "NAME = VALUE" of a solution, or nothing if there is none.
-std::optional<std::map<std::string, std::string>> run_mona(const std::string& script, const detail::Budget& budget) {
-  const platform::Finished mona = platform::run_process({mona_program(), "-q", "/dev/stdin"}, script, budget,
-                                                        std::max(budget.room(), least_memory));
-  if (mona.succeeded && mona.output.starts_with("Formula is unsatisfiable\n")) return std::nullopt;
-  const std::size_t example = mona.output.find("A satisfying example");
-  if (!mona.succeeded || example == std::string::npos) {
-    std::string said = (mona.output + mona.errors).substr(0, 300);
-    std::ranges::replace(said, '\n', ' ');
-    throw Undecided{"MONA failed: " + said};
-  }
+std::optional<std::map<std::string, std::string>> run_mona(const std::string& script, const Budget& budget) {
+  const std::string output = mona_output({}, script, budget);
+  if (output.starts_with("Formula is unsatisfiable\n")) return std::nullopt;
+  const std::size_t example = output.find("A satisfying example");
+  if (example == std::string::npos) unreadable_answer();
   std::map<std::string, std::string> values;
-  std::istringstream lines(mona.output.substr(example));
+  std::istringstream lines(output.substr(example));
   for (std::string line; std::getline(lines, line);) {
     if (const std::size_t sign = line.find(" = "); sign != std::string::npos)
       values[line.substr(0, sign)] = line.substr(sign + 3);
@@ -51,13 +65,13 @@ std::optional<Int> read_number(std::map<std::string, std::string>& values, const
 
 }  // namespace
 
-void require_mona() {
-  if (platform::is_installed(mona_program())) return;
-  throw Unsupported{fmt::format(
-      "automata, as '{}' was not found; install MONA (apt install mona), or name it in GRUNDY_MONA", mona_program())};
+std::string missing_mona() {
+  if (platform::is_installed(mona_program())) return "";
+  return fmt::format("automata, as '{}' was not found; install MONA (apt install mona), or name it in GRUNDY_MONA",
+                     mona_program());
 }
 
-Decision decide(const Translator& translator, const std::vector<Condition>& conditions, const detail::Budget& budget) {
+Decision decide(const Translator& translator, const std::vector<Condition>& conditions, const Budget& budget) {
   const Arithmetic& arithmetic = translator.arithmetic();
   Decision decision{"ws1s;\n" + arithmetic.definitions()};
   std::vector<std::string> flags;
@@ -86,7 +100,7 @@ Decision decide(const Translator& translator, const std::vector<Condition>& cond
   }
   if (!values) return decision;
   const auto raised = std::ranges::find_if(flags, [&](const std::string& flag) { return (*values)[flag] == "true"; });
-  if (raised == flags.end()) throw Undecided{"MONA's answer could not be read"};
+  if (raised == flags.end()) unreadable_answer();
   decision.failed = raised - flags.begin();
   Point witness;
   for (const auto& [unknown, variable] : translator.free()) {
@@ -99,16 +113,13 @@ Decision decide(const Translator& translator, const std::vector<Condition>& cond
 }
 
 /// MONA's automata start with a step for the Boolean variables, and write a letter with X for either bit.
-Dfa compile(const Translator& translator, const Formula& formula, const detail::Budget& budget) {
+Dfa compile(const Translator& translator, const Formula& formula, const Budget& budget) {
   std::string script = "ws1s;\n" + translator.arithmetic().definitions();
   for (const auto& [unknown, variable] : translator.free())
     script += fmt::format("var2 {0};\nnumber({0});\n", Arithmetic::name(variable));
-  const platform::Finished mona =
-      platform::run_process({mona_program(), "-q", "-n", "-u", "-w", "/dev/stdin"}, script + formula.text() + ";\n",
-                            budget, std::max(budget.room(), least_memory));
   Dfa dfa{.numbers = translator.free().size()};
   std::vector<std::size_t> accepted;
-  std::istringstream lines(mona.output);
+  std::istringstream lines(mona_output({"-n", "-u", "-w"}, script + formula.text() + ";\n", budget));
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line.substr(line.find(line.starts_with("State") ? ' ' : ':') + 1));
     std::size_t state = 0;
@@ -127,12 +138,12 @@ Dfa compile(const Translator& translator, const Formula& formula, const detail::
       if (std::ranges::all_of(pattern, matches)) dfa.transitions[(state - 1) * dfa.letters() + letter] = target - 1;
     }
   }
-  if (!mona.succeeded || dfa.states() == 0) throw Undecided{"MONA gave no automaton"};
+  if (dfa.states() == 0) unreadable_answer();
   return dfa;
 }
 
 /// By induction on y: x + 0 is x, and x + (y + 1) is the word that follows x + y.
-Decision decide_adder(const Numeration& numeration, const detail::Budget& budget) {
+Decision decide_adder(const Numeration& numeration, const Budget& budget) {
   const auto tracks = [&](const char* name) { return tracks_named(name, numeration.width()); };
   Decision decision{
       fmt::format("ws1s;\n{definitions}"

@@ -18,22 +18,20 @@ struct Decision {
   std::optional<Point> witness{};
 };
 
-/// Thrown when MONA decides nothing, as when its automata outgrow the memory.
-struct Undecided {
-  std::string said;
-};
+/// What to install, unless there is a MONA; then it is empty. GRUNDY_MONA may name it.
+std::string missing_mona();
 
-/// Throws `Unsupported`, which says what to install, unless there is a MONA. GRUNDY_MONA may name it.
-void require_mona();
+// MONA has no count of its steps, but takes about as long as its automata are large. So the steps that are left limit
+// its memory. These throw an `Error` at a limit if it decides nothing.
 
 /// If no condition fails, MONA also gets a twin of the script without them. Throws `Untrusted` if it finds no solution
 /// to that either.
-Decision decide(const Translator& translator, const std::vector<Condition>& conditions, const detail::Budget& budget);
+Decision decide(const Translator& translator, const std::vector<Condition>& conditions, const Budget& budget);
 
 /// The automaton, over the free variables, of a formula. The numeration has only the digits 0 and 1.
-Dfa compile(const Translator& translator, const Formula& formula, const detail::Budget& budget);
+Dfa compile(const Translator& translator, const Formula& formula, const Budget& budget);
 
 /// That `add` is addition, when words are numbered in the order of `less`.
-Decision decide_adder(const Numeration& numeration, const detail::Budget& budget);
+Decision decide_adder(const Numeration& numeration, const Budget& budget);
 
 }  // namespace grundy::conjecture::automata

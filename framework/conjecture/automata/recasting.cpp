@@ -1,14 +1,11 @@
-#include "conjecture/automata/recasting.hpp"
-
-#include "conjecture/automata/translator.hpp"
+// Move lines rewritten so that their automata are small. How a rule is worded decides whether MONA takes a tenth of a
+// second or runs out of memory.
+#include "conjecture/automata/conditions.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
 
-using lang::make;
 using lang::MoveLine;
-using lang::number;
-using lang::Op;
 
 constexpr std::size_t max_alternatives = 16;
 constexpr int max_extremes = 3;  // each doubles a comparison
@@ -17,7 +14,7 @@ constexpr int max_extremes = 3;  // each doubles a comparison
 /// formula.
 Expr vanishes(const MoveLine& line, const Expr& formula) {
   const auto is_natural = [&](const Expr& each) {
-    const lang::Node& list = each->arg(0);
+    const Node& list = each->arg(0);
     return each->slot() == formula->slot() && list.op == Op::range && list.arg(0).op == Op::number &&
            list.arg(0).value >= 0;
   };
@@ -59,7 +56,7 @@ Expr is_negative(const Expr& term, int extremes) {
 }
 
 Expr without_extremes(const Expr& condition) {
-  return lang::rewrite(condition, [](const lang::Node& node) -> Expr {
+  return lang::rewrite(condition, [](const Node& node) -> Expr {
     if (!lang::is_ordering(node.op)) return nullptr;
     const bool is_less = node.op == Op::less || node.op == Op::less_equal;
     const Expr excess = make(Op::subtract, {node.args[is_less ? 0 : 1], node.args[is_less ? 1 : 0]});
@@ -71,7 +68,7 @@ Expr without_extremes(const Expr& condition) {
 
 /// Without sums where they only say that something is taken, as in x + y > 0.
 Expr plain_condition(const MoveLine& line) {
-  return lang::rewrite(line.legal, [&](const lang::Node& node) -> Expr {
+  return lang::rewrite(line.legal, [&](const Node& node) -> Expr {
     if (!lang::is_comparison(node.op) || node.arg(1).op != Op::number) return nullptr;
     const auto is = [&](Op op, Int limit) { return node.op == op && node.arg(1).value == limit; };
     const Expr zero = vanishes(line, node.args[0]);
@@ -82,7 +79,7 @@ Expr plain_condition(const MoveLine& line) {
 
 /// Conditions of which one holds exactly if this does. Only a choice that compares two variables is taken apart.
 std::vector<Expr> alternatives(const MoveLine& line, const Expr& condition) {
-  const auto relates = [&](const lang::Node& node) {
+  const auto relates = [&](const Node& node) {
     const auto is_there = [&](const Expr& each) { return lang::mentions(node, each->slot()); };
     return lang::is_comparison(node.op) && std::ranges::count_if(line.variables, is_there) > 1;
   };
@@ -103,16 +100,6 @@ std::vector<Expr> alternatives(const MoveLine& line, const Expr& condition) {
   return all.size() > max_alternatives ? std::vector{condition} : all;
 }
 
-/// Empty unless the formula is plainly a multiple of the variable plus something else.
-std::optional<Int> sign_in(const lang::Node& formula, std::size_t slot) {
-  if (!lang::mentions(formula, slot)) return 0;
-  if (formula.op == Op::variable) return 1;
-  if (formula.op != Op::add && formula.op != Op::subtract) return std::nullopt;
-  const std::optional<Int> left = sign_in(formula.arg(0), slot);
-  const std::optional<Int> right = sign_in(formula.arg(1), slot);
-  return left && right ? lang::apply(formula.op, *left, *right) : std::nullopt;
-}
-
 /// The same moves, named by what they leave instead of what they take. That spares an adder and a quantifier for each
 /// heap, and outside binary it decides whether MONA finishes.
 MoveLine by_results(const Statement& statement, MoveLine line) {
@@ -125,7 +112,8 @@ MoveLine by_results(const Statement& statement, MoveLine line) {
     const Expr each = line.variables[i];
     if (each->arg(0).op != Op::range || std::ranges::all_of(each->arg(0).args, is_number)) continue;
     for (std::size_t field = 0; field < first_part.size(); ++field) {
-      const Int sign = sign_in(*first_part[field], each->slot()).value_or(0);
+      const lang::Linear result(first_part[field]);
+      const Int sign = result.is_linear_in(each->slot()) ? result.times(each->slot()) : 0;
       const Expr rest = lang::substitute(first_part[field], {each->slot()}, {number(0)});
       const auto is_used = [&](const Expr& other) { return lang::mentions(*rest, other->slot()); };
       if (std::abs(sign) != 1 || std::ranges::any_of(line.variables, is_used)) continue;

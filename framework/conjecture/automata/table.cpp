@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
 
-constexpr engines::Seconds sieve_time{2};
+constexpr Steps scan_effort = 2 * billion;
 
 /// With the symbolic parameters alone, since the others are filled in.
-GameType game_of(const Statement& statement, detail::Budget& budget) {
+GameType game_of(const Statement& statement, Budget& budget) {
   lang::RuleSet rules = statement.rules;
   rules.symmetric.clear();
   rules.canonical.clear();
@@ -21,13 +21,13 @@ GameType game_of(const Statement& statement, detail::Budget& budget) {
     for (const std::vector<Expr>& part : line.parts) formulas.insert(formulas.end(), part.begin(), part.end());
   }
   std::erase_if(rules.parameters, [&](const lang::RuleSet::Parameter& parameter) {
-    const lang::Node& name = *parameter.variable;
-    if (std::ranges::count(statement.variables, name.name, &lang::Node::name) != 0) return false;
+    const Node& name = *parameter.variable;
+    if (std::ranges::count(statement.variables, name.name, &Node::name) != 0) return false;
     if (std::ranges::any_of(formulas, [&](const Expr& formula) { return lang::mentions(*formula, name.slot()); }))
       throw Unsupported{fmt::format("the list '{}', which is too long to write out", name.name)};
     return true;
   });
-  return runtime::scripted_game("the game", std::move(rules), budget);
+  return loading::scripted_game("the game", std::move(rules), budget);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ Table::Table(const Statement& statement, bool of_values, const Context& context)
       context_(context),
       type_(game_of(statement, *context.budget)),
       evaluator_(*context.budget),
-      sieve_(of_values ? std::nullopt : Sieve::of(statement, context, sieve_time)),
+      scan_(of_values ? std::nullopt : LossScan::of(statement, context, scan_effort)),
       point_(unknowns_.size()),
       cells_(*context.budget) {
   context_.checkpoint.clear();
@@ -64,13 +64,13 @@ bool Table::grow(Int least_side) {
   while (side < max_side && volume(side) < std::max(growth * volume(side_), static_cast<double>(least_side)))
     side += 1 + side / 16;
   if (side >= max_side) side = 2 * std::max(side_, least_side);  // every unknown is bounded
-  if (side >= max_side || rows() > max_rows || volume(side) > (sieve_ ? 3e8 : 2e7)) return false;
+  if (side >= max_side || rows() > max_rows || volume(side) > (scan_ ? 3e8 : 2e7)) return false;
   context_.budget->report(fmt::format("learning an automaton from the positions below {}", side));
-  if (sieve_) {
+  if (scan_) {
     Point extents(unknowns_.size());
     for (std::size_t i = 0; i < extents.size(); ++i) extents[i] = extent(i, side);
     used_ = 0;
-    sieve_->each_loss(extents, [&](const Point& numbers) { add_row(numbers); });
+    scan_->each_loss(extents, [&](const Point& numbers) { add_row(numbers); });
   } else {
     try {
       solve_new_points(side);

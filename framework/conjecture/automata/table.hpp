@@ -1,9 +1,7 @@
 // A game solved in a box that grows, as the tuples that an automaton must accept.
 #pragma once
 
-#include <grundy/detail/buffer.hpp>
-
-#include "conjecture/automata/sieve.hpp"
+#include "conjecture/automata/loss_scan.hpp"
 
 namespace grundy::conjecture::automata {
 
@@ -39,10 +37,10 @@ class Table {
   std::map<Point, Game> games_;  // by their parameters
   Game* game_ = nullptr;
   lang::Evaluator evaluator_;
-  std::optional<Sieve> sieve_;  // which takes the place of the games, where it applies
+  std::optional<LossScan> scan_;  // which takes the place of the games, where it applies
   Point point_;
   Int side_ = 0;
-  detail::Buffer<Int> cells_;
+  Buffer<Int> cells_;
   std::size_t used_ = 0;
 };
 

@@ -2,13 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {
-
-using lang::Node;
-using lang::Op;
 
 /// Whether the slot is that of a variable in one of the formula's own `for` clauses.
 bool binds(const Node& formula, std::size_t slot) {
@@ -23,14 +20,14 @@ bool is_truth(const Node& formula) {
 
 }  // namespace
 
-Translator::Translator(const Statement& statement, Numeration numeration, const detail::Budget& budget)
+Translator::Translator(const Statement& statement, Numeration numeration, const Budget& budget)
     : statement_(&statement), budget_(&budget), arithmetic_(numeration) {
   for (const Unknown& unknown : unknowns_of(statement)) add_free(unknown);
 }
 
 void Translator::add_free(const Unknown& unknown) {
   free_.push_back({unknown, arithmetic_.declare()});
-  bound_[unknown.variable->slot()] = Linear::of(free_.back().variable) + unknown.offset;
+  bound_[unknown.variable->slot()] = Affine::of(free_.back().variable) + unknown.offset;
 }
 
 std::vector<Tracks> Translator::own_tracks() const {
@@ -45,7 +42,7 @@ void Translator::answer_by(const Expr& value) {
     const std::size_t result = arithmetic_.declare(kind);
     std::vector<Tracks> parameters = own_tracks();
     parameters.push_back(arithmetic_.tracks(result));
-    const auto is_result = [&](const Linear& form) { return arithmetic_.is_zero(form - Linear::of(result)); };
+    const auto is_result = [&](const Affine& form) { return arithmetic_.is_zero(form - Affine::of(result)); };
     arithmetic_.add_definition(define("value", parameters, arithmetic_.holds(values, is_result)));
     value_kind_ = kind;
   };
@@ -80,8 +77,8 @@ Term Translator::ask(const Node& question, std::vector<Tracks> arguments) {
   const std::size_t first_given = statement_->variables.size() - question.args.size();
   if (next < statement_->variables.size()) {
     const Node& field = next < first_given ? *statement_->variables[next] : question.arg(next - first_given);
-    return then(term(field), [&](const Linear& value) {
-      return then(arithmetic_.natural(value - free_[next].unknown.offset), [&](const Linear& atom) {
+    return then(term(field), [&](const Affine& value) {
+      return then(arithmetic_.natural(value - free_[next].unknown.offset), [&](const Affine& atom) {
         std::vector<Tracks> more = arguments;
         more.push_back(arithmetic_.tracks(atom));
         return ask(question, std::move(more));
@@ -89,16 +86,16 @@ Term Translator::ask(const Node& question, std::vector<Tracks> arguments) {
     });
   }
   const Question asked = question_of(question);
-  if (asked == Question::draw) return {{Linear{0}}};
+  if (asked == Question::draw) return {{Affine{0}}};
   if (asked == Question::g && value_kind_) {
     const std::size_t result = arithmetic_.declare(*value_kind_);
     arguments.push_back(arithmetic_.tracks(result));
-    return {{Linear::of(result), call("value", arguments), {result}}};
+    return {{Affine::of(result), call("value", arguments), {result}}};
   }
   if ((asked != Question::win && asked != Question::lose) || (!value_kind_ && !knows_outcomes_))
     throw Unsupported{fmt::format("this use of '{}' in an automaton", question.name)};
   if (knows_outcomes_) return indicator(call(asked == Question::win ? "won" : "lost", arguments));
-  arguments.push_back(arithmetic_.tracks(Linear{0}));
+  arguments.push_back(arithmetic_.tracks(Affine{0}));
   return indicator(asked == Question::win ? !call("value", arguments) : call("value", arguments));
 }
 
@@ -120,20 +117,20 @@ std::optional<Translator::Folded> Translator::fold(const Node& formula) const {
 }
 
 Term Translator::term(const Node& formula) {
-  budget_->poll();
+  budget_->poll(5'000);
   if (formula.depth != 0) throw Unsupported{"this list in an automaton: " + to_string(formula)};
-  if (const std::optional<Folded> folded = fold(formula)) return *folded ? Term{{Linear{(*folded)->number}}} : Term{};
+  if (const std::optional<Folded> folded = fold(formula)) return *folded ? Term{{Affine{(*folded)->number}}} : Term{};
   return is_truth(formula) ? indicator(truth(formula)) : cases(formula);
 }
 
 Term Translator::cases(const Node& formula) {
   if (lang::is_unary(formula.op))
-    return then(term(formula.arg(0)), [&](const Linear& a) { return arithmetic_.apply(formula.op, a); });
+    return then(term(formula.arg(0)), [&](const Affine& a) { return arithmetic_.apply(formula.op, a); });
   if (lang::is_binary(formula.op)) {
     const Term second = term(formula.arg(1));
-    return then(term(formula.arg(0)), [&](const Linear& a) {
+    return then(term(formula.arg(0)), [&](const Affine& a) {
       budget_->poll();
-      return then(second, [&](const Linear& b) { return arithmetic_.apply(formula.op, a, b); });
+      return then(second, [&](const Affine& b) { return arithmetic_.apply(formula.op, a, b); });
     });
   }
   switch (formula.op) {
@@ -152,7 +149,7 @@ Term Translator::cases(const Node& formula) {
 }
 
 Formula Translator::truth(const Node& formula) {
-  const auto is_not_zero = [&](const Linear& value) { return !arithmetic_.is_zero(value); };
+  const auto is_not_zero = [&](const Affine& value) { return !arithmetic_.is_zero(value); };
   if (!is_truth(formula) || fold(formula)) return arithmetic_.holds(term(formula), is_not_zero);
   switch (formula.op) {
     case Op::ask: return arithmetic_.holds(ask(formula), is_not_zero);
@@ -179,13 +176,13 @@ Formula Translator::truth(const Node& formula) {
           list.op == Op::comprehension && list.arg(1).op == Op::each && is_endless(list.arg(1).arg(0));
       return of_moves && asks_anything(list) ? arithmetic_.with_named_sums(body) : body();
     }
-    case Op::all: return !for_some(formula.arg(0), [&](const Linear& value) { return arithmetic_.is_zero(value); });
+    case Op::all: return !for_some(formula.arg(0), [&](const Affine& value) { return arithmetic_.is_zero(value); });
     default: break;
   }
   const Term second = term(formula.arg(1));
-  return arithmetic_.holds(term(formula.arg(0)), [&](const Linear& a) {
+  return arithmetic_.holds(term(formula.arg(0)), [&](const Affine& a) {
     budget_->poll();
-    return arithmetic_.holds(second, [&](const Linear& b) { return arithmetic_.compare(formula.op, a, b); });
+    return arithmetic_.holds(second, [&](const Affine& b) { return arithmetic_.compare(formula.op, a, b); });
   });
 }
 
@@ -221,13 +218,13 @@ Formula Translator::undefined(const Node& formula) {
     return inside | !truth(*lang::make(
                         Op::in, {formula.args[1], lang::make(Op::range, {lang::number(0), lang::number(rows - 1)})}));
   }
-  return inside | !arithmetic_.holds(term(formula), [](const Linear& /*value*/) { return Formula::constant(true); });
+  return inside | !arithmetic_.holds(term(formula), [](const Affine& /*value*/) { return Formula::constant(true); });
 }
 
 Formula Translator::somewhere(const Node& formula) {
   Case all{{}, truth(formula)};
   for (const Free& one : free_) all.locals.push_back(one.variable);
-  return arithmetic_.holds({all}, [](const Linear& /*value*/) { return Formula::constant(true); });
+  return arithmetic_.holds({all}, [](const Affine& /*value*/) { return Formula::constant(true); });
 }
 
 }  // namespace grundy::conjecture::automata

@@ -2,10 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <bit>
-#include <map>
-
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture::automata {
 namespace {

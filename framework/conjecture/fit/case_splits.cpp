@@ -1,6 +1,8 @@
-#include "conjecture/fit/case_splits.hpp"
-
+// Finds decision lists, "if c1 then e1, else if c2 then e2, else e3", by a beam search over the rows that
+// are still unexplained.
 #include <unordered_set>
+
+#include "conjecture/fit/term_search.hpp"
 
 namespace grundy::conjecture {
 namespace {
@@ -47,7 +49,7 @@ void finish(const Partial& partial, const std::vector<Piece>& answers, bool trut
   std::ranges::sort(endings);
   endings.resize(std::min(endings.size(), endings_per_list));
   for (const auto& [rank, answer] : endings) {
-    lang::Expr formula = answer->formula;
+    Expr formula = answer->formula;
     for (auto branch = partial.cases.rbegin(); branch != partial.cases.rend(); ++branch) {
       formula = cases(branch->first->formula, branch->second->formula, formula, truth_valued);
     }
@@ -72,23 +74,23 @@ void extend(const Partial& partial, std::span<const Piece> conditions, const std
 
 }  // namespace
 
-lang::Expr cases(const lang::Expr& condition, const lang::Expr& yes, const lang::Expr& no, bool truth_valued) {
-  if (truth_valued && yes->op == lang::Op::number)
+Expr cases(const Expr& condition, const Expr& yes, const Expr& no, bool truth_valued) {
+  if (truth_valued && yes->op == Op::number)
     return yes->value != 0 ? either(condition, no) : both(negation(condition), no);
-  if (truth_valued && no->op == lang::Op::number)
+  if (truth_valued && no->op == Op::number)
     return no->value != 0 ? either(negation(condition), yes) : both(condition, yes);
-  return lang::make(lang::Op::choose, {condition, yes, no});
+  return lang::make(Op::choose, {condition, yes, no});
 }
 
 void propose_case_splits(const std::vector<Piece>& conditions, const std::vector<Piece>& answers, const RowSet& all,
-                         bool truth_valued, const detail::Budget& budget, std::vector<Candidate>& candidates) {
+                         bool truth_valued, const Budget& budget, std::vector<Candidate>& candidates) {
   const std::span<const Piece> cheap(conditions.data(), std::min(conditions.size(), max_conditions));
   std::vector<Partial> beam{{{}, all}};
   std::unordered_set<RowSet> reached;
   for (int length = 0; length <= max_cases; ++length) {
     std::vector<Partial> longer;
     for (const Partial& partial : beam) {
-      budget.poll();
+      budget.poll(1500 * std::ssize(cheap) + 80 * std::ssize(answers));
       finish(partial, answers, truth_valued, candidates);
       if (length < max_cases)
         extend(partial, cheap, promising(answers, partial.open), whole_sample_cost / static_cast<double>(all.count()),

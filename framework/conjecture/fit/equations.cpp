@@ -8,9 +8,6 @@
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::Int;
-
 constexpr std::size_t max_covered_rows = 12'000;
 constexpr std::size_t max_conjunctions = 12;
 constexpr std::size_t max_conjuncts = 6;
@@ -102,7 +99,7 @@ Grown grow_around(std::size_t seed, Rows open, Rows wins, const std::vector<Conj
 
 }  // namespace
 
-Expr fit_equations(const Observations& data, const detail::Budget& budget) {
+Expr fit_equations(const Observations& data, const Budget& budget) {
   if (!data.truth_valued || data.variables.size() < 2 || !data.is_small()) return nullptr;
   const std::vector<LinearForm> forms = small_forms(data.variables.size());
   constexpr std::size_t bytes_per_form_and_row = 16;  // a bit for each conjunct, and as much again to spare
@@ -110,7 +107,7 @@ Expr fit_equations(const Observations& data, const detail::Budget& budget) {
       std::min({data.fitted, max_covered_rows, budget.room() / bytes_per_form_and_row / forms.size()});
   std::vector<Conjunct> conjuncts;
   for (const LinearForm& form : forms) {
-    budget.poll();
+    budget.poll(200'000);
     add_conjuncts(form, data, rows, conjuncts);
   }
   const Rows losses = rows_with(data, 0);
@@ -123,7 +120,7 @@ Expr fit_equations(const Observations& data, const detail::Budget& budget) {
     for (std::size_t row = open.find_first(); row != Rows::npos; row = open.find_next(row)) seeds.push_back(row);
     Grown best{{}, Rows(rows)};
     for (std::size_t i = seeds_per_piece; i > 0 && best.covered != open; --i) {
-      budget.poll();
+      budget.poll(200'000);
       Grown grown = grow_around(seeds[(seeds.size() - 1) * i / seeds_per_piece], open, wins, conjuncts);
       if (grown.covered.count() > best.covered.count()) best = std::move(grown);
     }

@@ -4,15 +4,10 @@
 
 #include <random>
 
-#include "conjecture/tidy_formula.hpp"
-#include "conjecture/vocabulary.hpp"
+#include "lang/algebra/simplify.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::make;
-using lang::number;
-using lang::Op;
 
 constexpr int max_rounds = 3;
 constexpr std::size_t leading_rows = 64;  // irregularities are mostly at the start
@@ -42,11 +37,9 @@ std::vector<std::size_t> initial_sample(const Observations& data) {
 
 /// Of two formulas of a size, plain arithmetic reads best, a closed form says more than a recurrence, and an xor is
 /// seldom the way to say who wins.
-int surcharge(const lang::Node& formula, bool truth_valued) {
-  const auto has = [&](Op op) {
-    return lang::contains(formula, [&](const lang::Node& node) { return node.op == op; });
-  };
-  const bool has_function = lang::contains(formula, [](const lang::Node& node) {
+int surcharge(const Node& formula, bool truth_valued) {
+  const auto has = [&](Op op) { return lang::contains(formula, [&](const Node& node) { return node.op == op; }); };
+  const bool has_function = lang::contains(formula, [](const Node& node) {
     if (node.op == Op::valuation) return true;
     return lang::is_unary(node.op) && !lang::traits(node.op).truth && node.op != Op::negate && node.op != Op::abs;
   });
@@ -55,7 +48,7 @@ int surcharge(const lang::Node& formula, bool truth_valued) {
 }
 
 /// How much harder than its size a formula is to read: for cases within cases, remainders of remainders, and the like.
-int obscurity(const lang::Node& formula, bool is_operand = false) {
+int obscurity(const Node& formula, bool is_operand = false) {
   const Op op = formula.op;
   const bool divides = op == Op::modulo || op == Op::divide;
   const bool bends = divides || op == Op::min || op == Op::max || op == Op::abs;
@@ -67,36 +60,33 @@ int obscurity(const lang::Node& formula, bool is_operand = false) {
   return total;
 }
 
-bool has_number_theory(const lang::Node& formula) {
-  return lang::contains(formula, [](const lang::Node& node) {
+bool has_number_theory(const Node& formula) {
+  return lang::contains(formula, [](const Node& node) {
     const bool is_function = lang::traits(node.op).is_function();
     return node.op == Op::ask || (is_function && node.op != Op::abs && node.op != Op::min && node.op != Op::max);
   });
 }
 
-void collect_moduli(const lang::Node& formula, std::set<Int>& moduli) {
+void collect_moduli(const Node& formula, std::set<Int>& moduli) {
   if (formula.op == Op::modulo && formula.arg(1).op == Op::number) moduli.insert(formula.arg(1).value);
   for (const Expr& arg : formula.args) collect_moduli(*arg, moduli);
 }
 
-class Judge {
+class Judge : boost::noncopyable {
  public:
-  Judge(const Observations& data, const detail::Budget& budget) : data_(&data), budget_(&budget), evaluator_(budget) {
-    evaluator_.set_host([this](const lang::Node& ask) {
+  Judge(const Observations& data, const Budget& budget) : data_(&data), budget_(&budget), evaluator_(budget) {
+    evaluator_.set_host([this](const Node& ask) {
       const std::optional<Int> result = data_->earlier(row_, evaluator_.number(ask.arg(0)));
       if (!result) throw lang::Fault("no earlier row");
       return lang::Value{question_of(ask) == Question::lose ? 1 - *result : *result};
     });
   }
-  Judge(const Judge&) = delete;
-  Judge& operator=(const Judge&) = delete;
-  ~Judge() = default;
 
   /// The first rows where the formula is wrong: one more than can be listed, at most.
-  std::vector<std::size_t> misses(const lang::Node& formula) {
+  std::vector<std::size_t> misses(const Node& formula) {
     std::vector<std::size_t> rows;
     for (std::size_t row = 0; row < data_->points.size() && rows.size() <= max_exceptions; ++row) {
-      budget_->poll();
+      budget_->poll(500);
       row_ = row;
       for (std::size_t slot = 0; slot < data_->variables.size(); ++slot) evaluator_[slot] = data_->points[row][slot];
       if (evaluator_.attempt(formula) == data_->results[row]) continue;
@@ -108,7 +98,7 @@ class Judge {
 
  private:
   const Observations* data_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   lang::Evaluator evaluator_;
   std::size_t row_ = 0;
 };
@@ -129,7 +119,7 @@ Expr with_exceptions(const Observations& data, Expr formula, const std::vector<s
 /// Keeps the cheapest of the candidates that it is shown, with its exceptions.
 class Contest {
  public:
-  Contest(const Observations& data, const detail::Budget& budget) : data_(&data), judge_(data, budget) {}
+  Contest(const Observations& data, const Budget& budget) : data_(&data), judge_(data, budget) {}
 
   /// Returns fitted rows at which candidates failed.
   std::set<std::size_t> enter(std::vector<Candidate> candidates) {
@@ -159,7 +149,7 @@ class Contest {
   Candidate best_{nullptr, max_cost};
 };
 
-void search_terms(const Observations& data, const std::set<Int>& moduli, int rounds, const detail::Budget& budget,
+void search_terms(const Observations& data, const std::set<Int>& moduli, int rounds, const Budget& budget,
                   Contest& contest) {
   std::vector<std::size_t> sample = initial_sample(data);
   for (int round = 0; round < rounds; ++round) {
@@ -190,21 +180,25 @@ void Observations::add(const Point& point, Int result) {
 
 Expr recurrence(bool truth_valued, const Expr& heap) { return ask(truth_valued ? Question::win : Question::g, {heap}); }
 
-bool fits(const Observations& data, const Expr& formula, const detail::Budget& budget) {
-  const Expr renamed = lang::rewrite(formula, [&](const lang::Node& node) -> Expr {
-    const auto found = std::ranges::find(data.variables, node.name, &lang::Node::name);
+bool fits(const Observations& data, const Expr& formula, const Budget& budget) {
+  const Expr renamed = lang::rewrite(formula, [&](const Node& node) -> Expr {
+    const auto found = std::ranges::find(data.variables, node.name, &Node::name);
     return node.op == Op::variable && found != data.variables.end() ? *found : nullptr;
   });
   return Judge(data, budget).misses(*renamed).empty();
 }
 
-std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<Candidate>& known,
-                                    const detail::Budget& budget, Grammar grammar) {
+std::vector<Candidate> fit_formulas(const Observations& data, const std::vector<Candidate>& known, const Budget& budget,
+                                    Grammar grammar) {
   std::vector<Candidate> found;
   std::set<Int> moduli;
   const auto keep = [&](const Expr& raw) {
     if (!raw) return;
-    const Expr formula = tidied(raw);
+    const Expr formula = lang::rewrite(tidied(raw), [](const Node& node) {
+      const bool loses =
+          node.op == Op::logical_not && node.arg(0).op == Op::ask && question_of(node.arg(0)) == Question::win;
+      return loses ? ask(Question::lose, node.arg(0).args) : nullptr;
+    });
     const std::string text = to_string(*formula);
     if (std::ranges::any_of(found, [&](const Candidate& other) { return to_string(*other.formula) == text; })) return;
     found.push_back({formula, formula->size + obscurity(*formula) + 2 * surcharge(*formula, data.truth_valued)});

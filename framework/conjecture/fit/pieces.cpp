@@ -1,15 +1,7 @@
 #include "conjecture/fit/pieces.hpp"
 
-#include <numeric>
-
 namespace grundy::conjecture {
 namespace {
-
-using lang::Expr;
-using lang::Int;
-using lang::make;
-using lang::number;
-using lang::Op;
 
 /// The terms whose factors have that sign, without it. Null if there are none.
 Expr side_of(const LinearForm& form, Int sign, const std::vector<Expr>& variables) {
@@ -175,10 +167,10 @@ Rows rows_with(const Observations& data, Int result) {
 }
 
 Expr union_of(const std::vector<LinearPiece>& pieces, const Rows& members, const Observations& data,
-              const detail::Budget& budget) {
+              const Budget& budget) {
   std::vector<Covering> coverings;
   for (const LinearPiece& piece : pieces) {
-    budget.poll();
+    budget.poll(250'000);
     coverings.push_back(loosened(piece, members, data));
   }
   std::ranges::stable_sort(coverings, std::greater{}, [](const Covering& piece) { return piece.rows.count(); });

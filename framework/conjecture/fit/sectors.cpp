@@ -4,15 +4,11 @@
 // for a preperiod and a period along each axis. Where there are none, the orthant is cut where two coordinates are
 // equal, as in Euclid's subtractive algorithm. Each half is again an orthant, in coordinates that are linear forms
 // in the variables, and a few cuts bring any edge of small slope onto an axis.
-#include <map>
 
 #include "conjecture/fit/pieces.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::Expr;
-using lang::Int;
 
 constexpr std::array max_cuts{0, 0, 5, 3, 2};  // by the number of variables
 constexpr std::size_t max_cells_per_row = 64;  // of the box around a sector's rows
@@ -65,12 +61,12 @@ class SectorBox {
   }
 
   /// Sets the axis's start and period to those with the least sum. False if the rows do not show any.
-  bool measure(std::size_t index, Axis& axis, const detail::Budget& budget) const {
+  bool measure(std::size_t index, Axis& axis, const Budget& budget) const {
     if (cells_.empty()) return false;
     const std::size_t side = sides_[index];
     std::size_t most = side * 5 / 8;  // the rest is left to confirm them
     for (std::size_t period = 1; period <= most && 2 * period <= side; ++period) {
-      budget.poll();
+      budget.poll(std::ssize(cells_));
       const std::optional<std::size_t> start = start_of(index, period, most - period);
       if (!start) continue;
       axis.start = *start;
@@ -109,7 +105,7 @@ class SectorBox {
 
 class SectorSearch {
  public:
-  SectorSearch(const Observations& data, const detail::Budget& budget) : data_(&data), budget_(&budget) {}
+  SectorSearch(const Observations& data, const Budget& budget) : data_(&data), budget_(&budget) {}
 
   /// Adds tiles for the `rows`, which ascend. After false, the tiles are as they were.
   bool tile(const std::vector<LinearForm>& forms, const std::vector<std::size_t>& rows, int cuts) {
@@ -175,7 +171,7 @@ class SectorSearch {
   }
 
   const Observations* data_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   std::vector<Tile> tiles_;
 };
 
@@ -248,19 +244,16 @@ void add_pieces(std::span<const Axis> axes, const std::vector<bool>& members, co
 }
 
 /// Null if it takes too many pieces.
-Expr where_result_is(Int result, const std::vector<Tile>& tiles, const Observations& data,
-                     const detail::Budget& budget) {
+Expr where_result_is(Int result, const std::vector<Tile>& tiles, const Observations& data, const Budget& budget) {
   std::vector<LinearPiece> pieces;
   for (const Tile& tile : tiles) {
-    std::vector<bool> members;
-    members.reserve(tile.results.size());
-    for (const Cell cell : tile.results) members.push_back(cell == result);
+    const auto members = tile.results | transform([&](Cell cell) { return cell == result; }) | to_vector;
     add_pieces(tile.axes, members, {}, pieces);
   }
   return pieces.size() > max_pieces ? nullptr : union_of(pieces, rows_with(data, result), data, budget);
 }
 
-Expr formula_of(const std::vector<Tile>& tiles, const Observations& data, const detail::Budget& budget) {
+Expr formula_of(const std::vector<Tile>& tiles, const Observations& data, const Budget& budget) {
   const auto [least, greatest] = std::ranges::minmax(data.results);
   Expr formula = lang::number(greatest);
   for (Int result = greatest; result-- > least;) {
@@ -273,7 +266,7 @@ Expr formula_of(const std::vector<Tile>& tiles, const Observations& data, const 
 
 }  // namespace
 
-Expr fit_sectors(const Observations& data, const detail::Budget& budget) {
+Expr fit_sectors(const Observations& data, const Budget& budget) {
   const std::size_t count = data.variables.size();
   const auto [least, greatest] = std::ranges::minmax(data.results);
   if (count >= max_cuts.size() || least < 0 || greatest >= max_levels || !data.is_small()) return nullptr;

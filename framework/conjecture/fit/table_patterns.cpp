@@ -1,15 +1,8 @@
-#include <numeric>
 
 #include "conjecture/fit/observations.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::Expr;
-using lang::Int;
-using lang::make;
-using lang::number;
-using lang::Op;
 
 constexpr Int max_entries = 160;  // of all the tables in a formula; more would just be the data again
 constexpr Int max_pair_modulus = 8;

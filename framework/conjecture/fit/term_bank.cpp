@@ -2,10 +2,6 @@
 
 namespace grundy::conjecture {
 
-using lang::Expr;
-using lang::Int;
-using lang::Op;
-
 TermBank::Wrapper TermBank::function(Op op, int max_cost) {
   return {[op](const Expr& operand) { return lang::make(op, {operand}); },
           [op](Int value, std::size_t /*row*/) {
@@ -26,7 +22,7 @@ std::span<const TermBank::Term> TermBank::up_to(int cost) const {
 }
 
 bool TermBank::is_new(const std::vector<Value>& values) {
-  budget_->poll();
+  budget_->poll(2'000);
   if (4 * static_cast<std::size_t>(std::ranges::count(values, undefined)) > 3 * values.size()) return false;
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value));
   return behaviours_.insert(std::hash<std::string_view>{}(bytes)).second;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_set.hpp>
-#include <grundy/detail/budget.hpp>
 #include <span>
 
 #include "lang/tree/expr.hpp"
@@ -16,29 +15,29 @@ class TermBank {
   static constexpr Value undefined = INT32_MIN;  // also for results too large to be of interest
 
   struct Term {
-    lang::Expr formula;
+    Expr formula;
     int cost;
     std::vector<Value> values;  // by row
   };
   /// A way to make a term from one other, at a cost of 1.
   struct Wrapper {
-    std::function<lang::Expr(const lang::Expr&)> build;
-    std::function<std::optional<lang::Int>(lang::Int value, std::size_t row)> apply;
+    std::function<Expr(const Expr&)> build;
+    std::function<std::optional<Int>(Int value, std::size_t row)> apply;
     int max_cost = INT32_MAX;  // of the operand
   };
-  static Wrapper function(lang::Op op, int max_cost = INT32_MAX);
-  static Wrapper with_constant(lang::Op op, lang::Int constant);
+  static Wrapper function(Op op, int max_cost = INT32_MAX);
+  static Wrapper with_constant(Op op, Int constant);
 
-  static Value narrowed(std::optional<lang::Int> value) {
+  static Value narrowed(std::optional<Int> value) {
     return value && *value > -max_value && *value < max_value ? static_cast<Value>(*value) : undefined;
   }
-  static Value combine(lang::Op op, Value a, Value b) {
-    lang::Int result = 0;
+  static Value combine(Op op, Value a, Value b) {
+    Int result = 0;
     return a != undefined && b != undefined && lang::try_apply(op, a, b, result) ? narrowed(result) : undefined;
   }
-  static bool commutes(lang::Op op) { return lang::traits(op).commutes; }
+  static bool commutes(Op op) { return lang::traits(op).commutes; }
 
-  TermBank(std::vector<Wrapper> wrappers, std::vector<lang::Op> operators, const detail::Budget& budget)
+  TermBank(std::vector<Wrapper> wrappers, std::vector<Op> operators, const Budget& budget)
       : wrappers_(std::move(wrappers)), operators_(std::move(operators)), budget_(&budget) {}
 
   /// Starts from the seeds and stops at about `size` terms. Afterwards the terms ascend by cost.
@@ -46,10 +45,10 @@ class TermBank {
 
   const std::vector<Term>& terms() const { return terms_; }
   std::span<const Term> up_to(int cost) const;
-  const std::vector<lang::Op>& operators() const { return operators_; }
+  const std::vector<Op>& operators() const { return operators_; }
 
  private:
-  static constexpr lang::Int max_value = lang::Int{1} << 30;
+  static constexpr Int max_value = Int{1} << 30;
 
   bool is_new(const std::vector<Value>& values);
   void wrap(int cost, std::size_t size);
@@ -57,8 +56,8 @@ class TermBank {
   std::pair<std::size_t, std::size_t> level(int cost) const { return {up_to(cost - 1).size(), up_to(cost).size()}; }
 
   std::vector<Wrapper> wrappers_;
-  std::vector<lang::Op> operators_;
-  const detail::Budget* budget_;
+  std::vector<Op> operators_;
+  const Budget* budget_;
   std::vector<Term> terms_;
   boost::unordered_flat_set<std::size_t> behaviours_;
 };

@@ -1,14 +1,10 @@
-#include "conjecture/fit/term_pairs.hpp"
-
 #include <boost/container_hash/hash.hpp>
-#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "conjecture/fit/term_search.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::make;
-using lang::Op;
 using Term = TermBank::Term;
 using Values = std::vector<TermBank::Value>;
 

@@ -1,17 +1,11 @@
 // The grammar that `guess` enumerates, and what each part of a formula costs.
 #include <unordered_map>
 
-#include "conjecture/fit/case_splits.hpp"
-#include "conjecture/fit/term_pairs.hpp"
+#include "conjecture/fit/term_search.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::Int;
-using lang::make;
-using lang::number;
-using lang::Op;
 using Term = TermBank::Term;
 using Value = TermBank::Value;
 
@@ -82,7 +76,7 @@ std::vector<Candidate> seeds_for(const std::vector<Expr>& variables, const std::
 class TermSearch {
  public:
   TermSearch(const Observations& data, const std::vector<std::size_t>& sample, const std::set<Int>& moduli,
-             const detail::Budget& budget)
+             const Budget& budget)
       : data_(&data),
         sample_(&sample),
         budget_(&budget),
@@ -178,7 +172,7 @@ class TermSearch {
 
   void add_earlier_outcomes() {
     for (const Term& heap : bank_.up_to(4)) {
-      budget_->poll();
+      budget_->poll(6'000);
       add_condition(
           heap.cost,
           [&](std::size_t row) { return TermBank::narrowed(data_->earlier((*sample_)[row], heap.values[row])); },
@@ -189,7 +183,7 @@ class TermSearch {
   void collect_conditions() {
     const std::span<const Term> small = bank_.up_to(3).first(std::min(bank_.up_to(3).size(), max_small_terms));
     for (const Term& term : small) {
-      budget_->poll();
+      budget_->poll(140'000);
       if (term.formula->op == Op::number) continue;
       if (term.cost <= 2 || term.formula->op == Op::add || term.formula->op == Op::subtract) add_residues(term);
       for (const Op op : {Op::ispow2, Op::isprime, Op::issquare, Op::isfib}) {
@@ -262,7 +256,7 @@ class TermSearch {
       candidates.push_back({make(op, {a.formula, b.formula}), a.cost + b.cost + (data_->truth_valued ? 0 : 1)});
     };
     for (const Term& term : bank_.terms()) {
-      budget_->poll();
+      budget_->poll(6'000);
       for (const Term& cheap : bank_.up_to(2)) {
         for (const Op op : data_->truth_valued ? comparisons : bank_.operators()) {
           attempt(op, term, cheap);
@@ -275,7 +269,7 @@ class TermSearch {
 
   const Observations* data_;
   const std::vector<std::size_t>* sample_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   TermBank bank_;
   std::vector<Value> wanted_;
   RowSet all_;
@@ -287,7 +281,7 @@ class TermSearch {
 }  // namespace
 
 void propose_terms(const Observations& data, const std::vector<std::size_t>& sample, const std::set<Int>& moduli,
-                   const detail::Budget& budget, std::vector<Candidate>& candidates) {
+                   const Budget& budget, std::vector<Candidate>& candidates) {
   TermSearch(data, sample, moduli, budget).propose(candidates);
 }
 

@@ -35,9 +35,9 @@ std::optional<LeftOpen> Argument::attempt_near(const std::string& obligation, co
     const auto is_near = [&](Int value) { return -reach <= value && value <= reach; };
     if (std::ranges::all_of(*open->suspect, is_near)) break;
     Query nearer = failure;
-    const Expr range = lang::make(lang::Op::range, {lang::number(-reach), lang::number(reach)});
+    const Expr range = lang::make(Op::range, {lang::number(-reach), lang::number(reach)});
     for (const Expr& variable : statement_->variables)
-      nearer.given = both(nearer.given, lang::make(lang::Op::in, {variable, range}));
+      nearer.given = both(nearer.given, lang::make(Op::in, {variable, range}));
     std::optional<LeftOpen> again = Argument(*this).attempt(obligation, nearer, further);
     if (again && again->suspect) return again;
   }

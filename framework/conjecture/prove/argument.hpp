@@ -1,8 +1,7 @@
 // A proof while it is being made. Each step is an obligation: a query that must have no solution.
 #pragma once
 
-#include "conjecture/prove/prove.hpp"
-#include "conjecture/prove/statement.hpp"
+#include "conjecture/prove/proof.hpp"
 #include "conjecture/smt/smt_solver.hpp"
 
 namespace grundy::conjecture {
@@ -31,7 +30,6 @@ class Argument {
   audit::Hypothesis& hypothesis() { return proof_.hypothesis; }
   /// For one that another program has discharged.
   void keep(Proof::Obligation obligation) { proof_.obligations.push_back(std::move(obligation)); }
-  void attach(Proof::Attachment attachment) { proof_.attachments.push_back(std::move(attachment)); }
 
   /// Keeps the obligation if its `failure` has no solution. A suspect ends with the values of the `further` variables.
   std::optional<LeftOpen> attempt(const std::string& obligation, const Query& failure,
@@ -39,7 +37,7 @@ class Argument {
   /// As `attempt`, with a suspect that is as near the origin as it can quickly be brought.
   std::optional<LeftOpen> attempt_near(const std::string& obligation, const Query& failure,
                                        const std::vector<Expr>& further = {});
-  /// With a share of the solver's time. False if that is not enough; throws `LeftOpen` if the obligation fails.
+  /// With a share of the solver's steps. False if that is not enough; throws `LeftOpen` if the obligation fails.
   bool succeeds_soon(const std::string& obligation, const Query& failure, double share);
   /// Throws `LeftOpen` unless it succeeds.
   void require(const std::string& obligation, const Query& failure);

@@ -2,25 +2,21 @@
 
 #include <fmt/ranges.h>
 
-#include "conjecture/smt/linear_form.hpp"
-#include "conjecture/tidy_formula.hpp"
+#include "conjecture/smt/script.hpp"
+#include "lang/algebra/simplify.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::make;
-using lang::number;
-using lang::Op;
 
 constexpr std::size_t max_branches = 256;  // of a line
 constexpr Int max_unrolled_range = 64;
 
 /// At least all the values in the list, or none if they are many or not known.
-std::vector<Expr> few_values(const lang::Node& list) {
+std::vector<Expr> few_values(const Node& list) {
   if (list.op == Op::list) return list.args;
   if (list.op != Op::range) return {};
-  const std::optional<Int> low = extent_of(*linearize(list.args[0])).low;
-  const std::optional<Int> high = extent_of(*linearize(list.args[1])).high;
+  const std::optional<Int> low = extent_of(linearize(list.args[0])).low;
+  const std::optional<Int> high = extent_of(linearize(list.args[1])).high;
   if (!low || !high || lang::apply(Op::subtract, *high, *low).value_or(max_unrolled_range) >= max_unrolled_range)
     return {};
   std::vector<Expr> values;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "conjecture/vocabulary.hpp"
-#include "lang/syntax/rule_set.hpp"
 
 namespace grundy::conjecture {
 

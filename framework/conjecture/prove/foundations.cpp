@@ -1,14 +1,10 @@
-#include "conjecture/prove/foundations.hpp"
-
 #include <fmt/ranges.h>
 
 #include "conjecture/prove/branch.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/prove/induction.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::number;
 
 void show_corollary(Argument& argument) {
   const Statement& statement = argument.statement();
@@ -20,15 +16,11 @@ void show_corollary(Argument& argument) {
 
 void show_domain(Argument& argument, const Point& example) {
   const Statement& statement = argument.statement();
-  std::vector<std::size_t> slots;
-  std::vector<Expr> values;
-  for (const Expr& variable : statement.variables) {
-    slots.push_back(variable->slot());
-    values.push_back(number(example[values.size()]));
-  }
+  const std::vector<std::size_t> slots = statement.variables | transform(&Node::slot) | to_vector;
+  const std::vector<Expr> values = lang::list_of(example)->args;
   argument.require("the domain is not empty", Query{negation(lang::substitute(statement.domain, slots, values))});
   argument.say(fmt::format("The domain is {}. It is not empty: it has {}.",
-                           statement.domain->op == lang::Op::number ? "all integers" : to_string(*statement.domain),
+                           statement.domain->op == Op::number ? "all integers" : to_string(*statement.domain),
                            statement.show(example)));
 }
 

@@ -1,11 +1,11 @@
-#include "conjecture/prove/hypotheses.hpp"
-
+// Guesses claims that could carry an induction where the user's own is too weak.
 #include "conjecture/fit/observations.hpp"
+#include "conjecture/prove/induction.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-Observations observe_values(Sweep& sweep, const Statement& statement, const detail::Budget& budget) {
+Observations observe_values(Sweep& sweep, const Statement& statement, const Budget& budget) {
   Observations data;
   for (const Expr& variable : statement.variables)
     data.variables.push_back(lang::variable(variable->name, data.variables.size()));
@@ -24,7 +24,7 @@ Observations observe_values(Sweep& sweep, const Statement& statement, const deta
   return data;
 }
 
-void fit(const Observations& values, const Statement& statement, const detail::Budget& budget, Hypotheses& found) {
+void fit(const Observations& values, const Statement& statement, const Budget& budget, Hypotheses& found) {
   found.examples = values.points;
   if (values.points.empty()) return;
   const auto propose = [&](const Observations& data) {
@@ -43,18 +43,15 @@ void fit(const Observations& values, const Statement& statement, const detail::B
 }  // namespace
 
 Hypotheses guess_hypotheses(const GameType& type, const std::vector<Binding>& box, const Statement& statement,
-                            const Context& context, engines::Seconds effort) {
+                            const Context& context, Steps effort) {
   context.budget->report("looking for a stronger claim");
   Hypotheses found;
-  const engines::Deadline deadline(context, effort);
-  try {
-    deadline.attempt([&] {
-      Sweep sweep(type, {}, deadline.context(), Sweep::Over::valid_positions, box);
-      fit(observe_values(sweep, statement, *context.budget), statement, *deadline.context().budget, found);
-    });
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::bad_input) throw;  // the rules may fail where the claim does not look
-  }
+  const auto search = [&] {
+    Sweep sweep(type, Arguments({}, box), context, Sweep::Over::valid_positions);
+    fit(observe_values(sweep, statement, *context.budget), statement, *context.budget, found);
+  };
+  // The rules may fail where the claim does not look.
+  detail::succeeds(Error::Kind::bad_input, [&] { within(effort, *context.budget, search); });
   return found;
 }
 

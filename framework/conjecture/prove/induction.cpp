@@ -3,16 +3,11 @@
 #include <fmt/ranges.h>
 
 #include "conjecture/prove/linear_moves.hpp"
-#include "conjecture/smt/linear_form.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::make;
-using lang::number;
-using lang::Op;
-
-constexpr double first_share = 0.1;        // of the time; a solver settles a quantifier at once or seldom
+constexpr double first_share = 0.1;        // of the steps; a solver settles a quantifier at once or seldom
 constexpr std::size_t max_described = 12;  // moves
 constexpr int strategy_attempts = 5;
 constexpr Int max_smaller_examples = 12;
@@ -115,11 +110,10 @@ class InductionStep {
 
   std::optional<std::string> show_linear_moves(const std::string& obligation, const Expr& need, Query failure,
                                                const Query& exact, const Goal& goal) {
-    const engines::Deadline deadline(argument_->context(), argument_->solver().limit());
-    const detail::Budget& budget = *deadline.context().budget;
+    const Budget& budget = *argument_->context().budget;
     std::optional<std::string> shown;
     std::optional<Point> suspect;
-    deadline.attempt([&] {
+    within(argument_->solver().limit(), budget, [&] {
       LinearMoves strategy(*statement_, branches_, both(statement_->domain, need), goal, budget);
       while (!shown) {
         budget.poll();
@@ -155,8 +149,8 @@ class InductionStep {
   void show_value(const Expr& value) {
     const auto reaches = [&](const Expr& wanted) -> Goal {
       return [&](const Branch& branch) {
-        std::vector<Expr> values(branch.parts.size());
-        std::ranges::transform(branch.parts, values.begin(), [&](const auto& part) { return rules_->at(value, part); });
+        const auto values =
+            branch.parts | transform([&](const auto& part) { return rules_->at(value, part); }) | to_vector;
         return make(Op::equal, {values.empty() ? number(0) : lang::chain(Op::bit_xor, values), wanted});
       };
     };

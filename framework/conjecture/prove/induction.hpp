@@ -19,4 +19,22 @@ void show_step_by_strategy(Argument& argument, const std::vector<Point>& example
 /// too.
 void show_by_recurrence(Argument& argument, const Point& example);
 
+// What every induction on the length of play stands on. These throw `LeftOpen` or `Unsupported`.
+/// Shows that a stronger claim implies the first, that the domain has the example, that neither the rules nor the
+/// `claimed` formulas fail anywhere in it, and that play terminates. Returns what `show_termination` does.
+Expr show_foundations(Argument& argument, const Point& example, const std::vector<Expr>& claimed);
+
+/// Searches for a ranking function: terms that every move lowers lexicographically, and that are bounded below.
+/// Returns the condition that the position `Statement::after` has a lower rank than the present one.
+Expr show_termination(Argument& argument);
+
+struct Hypotheses {
+  std::vector<Expr> claims;     // win <=> F or g == F; they fit a table, and no more is known of them
+  std::vector<Point> examples;  // the positions of that table
+};
+
+/// Fits the positions of the sweep `box` that lie in the statement's domain, and gives up after `effort`.
+Hypotheses guess_hypotheses(const GameType& type, const std::vector<Binding>& box, const Statement& statement,
+                            const Context& context, Steps effort);
+
 }  // namespace grundy::conjecture

@@ -2,14 +2,10 @@
 
 #include <cmath>
 
-#include "conjecture/tidy_formula.hpp"
+#include "lang/algebra/simplify.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::make;
-using lang::number;
-using lang::Op;
 
 constexpr double box_points = 1500;
 constexpr std::size_t max_linear_moves = 200;
@@ -31,7 +27,7 @@ void collect_remainders(const Expr& formula, std::map<std::string, Expr>& remain
 }  // namespace
 
 LinearMoves::LinearMoves(const Statement& statement, const std::vector<Branch>& branches, Expr need,
-                         const Strategist::Goal& goal, const detail::Budget& budget)
+                         const Strategist::Goal& goal, const Budget& budget)
     : branches_(&branches),
       need_(std::move(need)),
       budget_(&budget),
@@ -41,9 +37,7 @@ LinearMoves::LinearMoves(const Statement& statement, const std::vector<Branch>& 
   if (lang::mentions(*need_, statement.smaller->slot())) variables_.push_back(statement.smaller);
   std::map<std::string, Expr> known;
   collect_remainders(need_, known);
-  std::vector<Expr> remainders;
-  remainders.reserve(known.size());
-  for (const auto& [text, remainder] : known) remainders.push_back(remainder);
+  const std::vector<Expr> remainders = known | transform([](const auto& entry) { return entry.second; }) | to_vector;
   for (const std::vector<Expr>& group : {variables_, remainders}) {
     terms_.insert(terms_.end(), group.begin(), group.end());
     for (const Expr& larger : group) {
@@ -103,8 +97,8 @@ void LinearMoves::find_moves(std::size_t branch, Point& chosen, std::vector<Poin
     found.push_back(chosen);
     return;
   }
-  const lang::Node& each = *variables[chosen.size()];
-  const lang::Node& list = each.arg(0);
+  const Node& each = *variables[chosen.size()];
+  const Node& list = each.arg(0);
   const auto visit = [&](std::optional<Int> value) {
     budget_->poll();
     ++steps_;
@@ -127,8 +121,7 @@ std::optional<LinearMoves::Rule> LinearMoves::best_rule(const Point& point, std:
   std::pair<std::ptrdiff_t, Int> best_merit{-1, 0};
   for (std::size_t branch = 0; branch < works_.size(); ++branch) {
     move_to(point);
-    std::vector<Int> values(terms_.size());
-    std::ranges::transform(terms_, values.begin(), [&](const Expr& term) { return term_value(term); });
+    const std::vector<Int> values = terms_ | transform([&](const Expr& term) { return term_value(term); }) | to_vector;
     Point chosen;
     std::vector<Point> found;
     steps_ = 0;

@@ -14,7 +14,7 @@ class LinearMoves {
   /// A move that meets the goal is needed wherever `need` holds. A point has the statement's variables and then
   /// `smaller`.
   LinearMoves(const Statement& statement, const std::vector<Branch>& branches, Expr need, const Strategist::Goal& goal,
-              const detail::Budget& budget);
+              const Budget& budget);
 
   /// Adds moves for the points in a box around this one. False if it found none for the centre.
   bool cover_around(const Point& centre);
@@ -37,7 +37,7 @@ class LinearMoves {
 
   const std::vector<Branch>* branches_;
   Expr need_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   lang::Evaluator evaluator_;
   std::vector<Expr> variables_;
   std::vector<Expr> works_;  // by branch

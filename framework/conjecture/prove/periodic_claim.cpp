@@ -1,12 +1,9 @@
 #include "conjecture/prove/periodic_claim.hpp"
 
-#include <numeric>
+#include "conjecture/verdicts.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::Node;
-using lang::Op;
 
 constexpr Int max_checked = 50'000'000;
 
@@ -165,6 +162,34 @@ std::optional<Tail> claim_tail(const Expr& claim, const Expr& heap, const kernel
   } catch (const lang::Fault&) {
     return std::nullopt;
   }
+}
+
+std::optional<Proof> prove_by_period(Trials& trials, const Conjecture& conjecture, const Context& context) {
+  Probe origin(trials.type(), trials.between({0}, {0}), conjecture, context);
+  if (!origin.sweep.next()) return std::nullopt;
+  Game& game = *origin.sweep.game();
+  const bool of_values = origin.answers.wants_values();
+  const analysis::PeriodReport found = analysis::find_period(game, analysis::default_last_heap(game), !of_values);
+  context.budget->poll();  // the search gives what it has at a limit
+  if (!found.period || !found.proved()) return std::nullopt;
+  const std::optional<Tail> tail =
+      claim_tail(origin.assumed_claim(), origin.sweep.scope().find(trials.unknowns().names[0]), *found.period,
+                 origin.sweep.evaluator());
+  if (!tail) return std::nullopt;
+  const Int last = tail->from + tail->period - 1;
+  const std::uint64_t left_out = trials.test(trials.between({0}, {last}));
+  if (trials.refuted() || !trials.fault().empty() || trials.examples().empty() || left_out != 0) return std::nullopt;
+  return Proof{
+      .verdict = Proof::Verdict::proved,
+      .method = Proof::Method::period,
+      .argument =
+          {fmt::format(
+               "The {} have period {} from heap {}, by {}: they repeat after {} heaps for all heaps from {} to {}.",
+               of_values ? "values" : "outcomes", found.period->period, found.period->preperiod, found.theorem,
+               found.window_period, found.window_start, found.window_end - 1),
+           fmt::format("So from heap {}, whether the claim holds repeats with period {}.", tail->from, tail->period),
+           fmt::format("It holds for every heap from 0 to {}.", last)},
+      .hypothesis = hypothesis_of(found)};
 }
 
 }  // namespace grundy::conjecture

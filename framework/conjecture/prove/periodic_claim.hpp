@@ -2,8 +2,7 @@
 // settles them.
 #pragma once
 
-#include "conjecture/vocabulary.hpp"
-#include "kernels/heap/periodicity.hpp"
+#include "conjecture/prove/trials.hpp"
 
 namespace grundy::conjecture {
 
@@ -18,5 +17,9 @@ struct Tail {
 /// answer g(n) for the game whose results have this period.
 std::optional<Tail> claim_tail(const Expr& claim, const Expr& heap, const kernels::Period& period,
                                lang::Evaluator& evaluator);
+
+/// Proves the period of a heap game, and then tries the claim on the heaps that stand for all others. A counterexample
+/// is left in the trials.
+std::optional<Proof> prove_by_period(Trials& trials, const Conjecture& conjecture, const Context& context);
 
 }  // namespace grundy::conjecture

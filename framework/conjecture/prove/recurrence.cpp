@@ -1,24 +1,16 @@
 // An induction whose hypothesis is the claim as it stands. The outcome or the value is an unknown function. At a few
 // positions near the present one, the solver is told that function's definition, and the claim if the rank is lower.
-#include <set>
 
 #include "conjecture/prove/branch.hpp"
-#include "conjecture/prove/foundations.hpp"
 #include "conjecture/prove/induction.hpp"
-#include "conjecture/smt/linear_form.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::make;
-using lang::number;
-using lang::Op;
 using Fields = std::vector<Expr>;
 
 constexpr std::size_t max_recurrence_moves = 16;
 constexpr std::size_t max_nearby = 120;  // positions
-
-Expr only_if(const Expr& condition, const Expr& consequence) { return either(negation(condition), consequence); }
 
 /// That `result` is the mex of its values at the options, or for outcomes that it is 1 if one of those is 0.
 Expr mex_condition(const Expr& result, bool of_values, const std::vector<Branch>& moves, const lang::RuleSet& rules,
@@ -39,7 +31,7 @@ Expr mex_condition(const Expr& result, bool of_values, const std::vector<Branch>
 }
 
 /// The positions at which a formula applies the unknown function.
-void collect_positions(const lang::Node& formula, std::set<std::string>& seen, std::vector<Fields>& positions) {
+void collect_positions(const Node& formula, std::set<std::string>& seen, std::vector<Fields>& positions) {
   for (const Expr& arg : formula.args) collect_positions(*arg, seen, positions);
   if (formula.op == Op::call && positions.size() < max_nearby &&
       seen.insert(to_string(*make(Op::list, formula.args))).second)
@@ -48,7 +40,7 @@ void collect_positions(const lang::Node& formula, std::set<std::string>& seen, s
 
 /// F, if the claim is g == F, or F != 0 if it is win <=> F, and F asks only about other positions. Otherwise null.
 Expr recursive_formula(const Expr& claim, bool of_values) {
-  const auto asks_here = [](const lang::Node& node) { return node.op == Op::ask && node.args.empty(); };
+  const auto asks_here = [](const Node& node) { return node.op == Op::ask && node.args.empty(); };
   if (claim->op != (of_values ? Op::equal : Op::iff) || !asks_here(claim->arg(0)) ||
       lang::contains(claim->arg(1), asks_here))
     return nullptr;
@@ -74,8 +66,7 @@ void show_by_recurrence(Argument& argument, const Point& example) {
   const Expr claim = both(defined(stated), stated);
   const Expr definition = mex_condition(result, of_values, moves, rules, argument.context().misere());
   const Expr is_lower = show_foundations(argument, example, {});
-  std::vector<std::size_t> after(rules.fields.size());
-  std::ranges::transform(statement.after, after.begin(), &lang::Node::slot);
+  const std::vector<std::size_t> after = statement.after | transform(&Node::slot) | to_vector;
 
   std::set<std::string> seen;
   std::vector<Fields> nearby;

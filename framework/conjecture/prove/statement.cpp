@@ -2,15 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include <utility>
-
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 #include "engines/heap_engine.hpp"
-#include "kernels/heap/heap_moves.hpp"
 
 namespace grundy::conjecture {
-
-using lang::Op;
 
 Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Expr>& fixed, const Expr& claimed,
                      const Expr& assumed, const Expr& stronger)
@@ -24,13 +19,7 @@ Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Expr>& 
     values.push_back(value);
   }
   const auto fill = [&](Expr& formula) { formula = lang::substitute(formula, slots, values); };
-  fill(rules.bounds);
-  fill(rules.where);
-  for (lang::MoveLine& line : rules.moves) {
-    fill(line.legal);
-    std::ranges::for_each(line.variables, fill);
-    for (std::vector<Expr>& part : line.parts) std::ranges::for_each(part, fill);
-  }
+  rules.each_formula(fill);
   for (const auto& parameter : rules.parameters) {
     if (!fixed.contains(parameter.variable->name) && parameter.variable->depth == 0)
       variables.push_back(parameter.variable);
@@ -69,7 +58,7 @@ Statement::Statement(lang::RuleSet symbolic, const std::map<std::string, Expr>& 
 }
 
 Expr Statement::answered(const Expr& formula, const Expr& value, const Expr& wins) const {
-  return lang::rewrite(formula, [&](const lang::Node& node) -> Expr {
+  return lang::rewrite(formula, [&](const Node& node) -> Expr {
     if (node.op != Op::ask) return nullptr;
     const Question question = question_of(node);
     if (question > Question::draw || (question == Question::g && !value))
@@ -79,9 +68,8 @@ Expr Statement::answered(const Expr& formula, const Expr& value, const Expr& win
                       : lang::make(Op::choose, {wins, lang::number(question == Question::win ? 1 : 0),
                                                 lang::number(question == Question::lose ? 1 : 0)});
     if (node.args.empty()) return answer;
-    std::vector<Expr> position(node.args.size());
-    std::ranges::transform(node.args, position.begin(),
-                           [&](const Expr& field) { return answered(field, value, wins); });
+    const auto answer_in = [&](const Expr& field) { return answered(field, value, wins); };
+    const std::vector<Expr> position = node.args | transform(answer_in) | to_vector;
     Expr is_position = rules.at(both(rules.bounds, rules.where), position);
     for (const Expr& field : position) is_position = both(defined(field), is_position);
     return lang::make(Op::choose, {is_position, rules.at(answer, position),
@@ -91,7 +79,7 @@ Expr Statement::answered(const Expr& formula, const Expr& value, const Expr& win
 
 Expr Statement::claimed_value() const {
   for (std::size_t side = 0; claim->op == Op::equal && side < 2; ++side) {
-    const lang::Node& subject = claim->arg(side);
+    const Node& subject = claim->arg(side);
     if (subject.op == Op::ask && subject.args.empty() && question_of(subject) == Question::g &&
         !asks_anything(claim->arg(1 - side)))
       return claim->args[1 - side];
@@ -100,7 +88,7 @@ Expr Statement::claimed_value() const {
 }
 
 bool Statement::is_complete() const {
-  const auto is_outcome = [](const lang::Node& node) {
+  const auto is_outcome = [](const Node& node) {
     return node.op == Op::ask && node.args.empty() &&
            (question_of(node) == Question::win || question_of(node) == Question::lose);
   };
@@ -110,10 +98,10 @@ bool Statement::is_complete() const {
 
 Expr Statement::demands(Result outcome) const {
   const Int wins = outcome == Result::win ? 0 : 1;  // the outcome that is ruled out
-  const auto is_g = [](const lang::Node& node) {
+  const auto is_g = [](const Node& node) {
     return node.op == Op::ask && node.args.empty() && question_of(node) == Question::g;
   };
-  return negation(lang::rewrite(claim, [&](const lang::Node& node) -> Expr {
+  return negation(lang::rewrite(claim, [&](const Node& node) -> Expr {
     if (lang::is_comparison(node.op) && is_g(node.arg(0)) && node.arg(1).op == Op::number && node.arg(1).value == 0) {
       return lang::make(node.op, {lang::number(wins), node.args[1]});
     }

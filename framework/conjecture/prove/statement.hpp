@@ -3,7 +3,6 @@
 
 #include "conjecture/audit/audit.hpp"
 #include "conjecture/vocabulary.hpp"
-#include "lang/syntax/rule_set.hpp"
 
 namespace grundy::conjecture {
 

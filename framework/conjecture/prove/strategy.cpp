@@ -8,10 +8,6 @@
 namespace grundy::conjecture {
 namespace {
 
-using lang::make;
-using lang::number;
-using lang::Op;
-
 constexpr std::size_t max_fitted = 192;
 constexpr std::size_t max_picks = 8;
 constexpr std::size_t move_bank_size = 4000;
@@ -34,7 +30,7 @@ std::vector<TermBank::Wrapper> move_wrappers() {
 }
 
 /// As in Nim: how far each summand of an xor or an equation is from making the total 0, or `smaller`.
-void add_balances(const lang::Node& pair, const Expr& smaller, std::vector<Expr>& terms) {
+void add_balances(const Node& pair, const Expr& smaller, std::vector<Expr>& terms) {
   std::vector<Expr> summands;
   for (const Expr& side : pair.args) std::ranges::copy(lang::unchain(Op::bit_xor, side), std::back_inserter(summands));
   std::erase_if(summands, [](const Expr& summand) { return summand->op == Op::number || asks_anything(*summand); });
@@ -62,7 +58,7 @@ void add_subterms(const Expr& formula, const Expr& smaller, std::vector<Expr>& t
 }  // namespace
 
 Strategist::Strategist(const Statement& statement, const std::vector<Branch>& branches, Expr need, Goal goal,
-                       const detail::Budget& budget)
+                       const Budget& budget)
     : statement_(&statement),
       need_(std::move(need)),
       goal_(std::move(goal)),
@@ -76,7 +72,7 @@ Strategist::Strategist(const Statement& statement, const std::vector<Branch>& br
   unrolled_ = moves_.size();
 }
 
-std::optional<Int> Strategist::value_at(const lang::Node& formula, const Point& example) {
+std::optional<Int> Strategist::value_at(const Node& formula, const Point& example) {
   for (std::size_t i = 0; i < variables_.size(); ++i) evaluator_[variables_[i]->slot()] = example[i];
   return evaluator_.attempt(formula);
 }
@@ -113,7 +109,7 @@ void Strategist::cover(std::vector<Point> open) {
     for (const Point& example : open) seed.values.push_back(TermBank::narrowed(value_at(*leaf, example)));
   }
   std::vector<Op> operators{Op::subtract, Op::add, Op::modulo};
-  if (lang::contains(*statement_->claim, [](const lang::Node& node) { return node.op == Op::bit_xor; }))
+  if (lang::contains(*statement_->claim, [](const Node& node) { return node.op == Op::bit_xor; }))
     operators.push_back(Op::bit_xor);
   std::vector<TermBank::Wrapper> wrappers = move_wrappers();
   // It is often simpler to say what a move leaves than what it takes.
@@ -135,7 +131,7 @@ void Strategist::cover(std::vector<Point> open) {
     const std::size_t first = offers.size();
     for (const TermBank::Term& term : bank.terms()) offers.push_back({&branch, &term, {}});
     for (std::size_t row = 0; row < open.size(); ++row) {
-      budget_->poll();
+      budget_->poll(15'000);
       std::map<Int, bool> known{{TermBank::undefined, false}};
       for (Offer& offer : std::span(offers).subspan(first)) {
         const auto [entry, fresh] = known.emplace(offer.term->values[row], false);

@@ -14,21 +14,21 @@ class Strategist {
 
   /// A move is needed wherever `need` holds. Each example has the statement's variables and then `smaller`.
   Strategist(const Statement& statement, const std::vector<Branch>& branches, Expr need, Goal goal,
-             const detail::Budget& budget);
+             const Budget& budget);
 
   void learn(const Point& example);
   /// Each call tries something new, and keeps the earlier moves as well.
   const std::vector<Branch>& propose();
 
  private:
-  std::optional<Int> value_at(const lang::Node& formula, const Point& example);
-  bool holds(const lang::Node& formula, const Point& example) { return value_at(formula, example).value_or(0) != 0; }
+  std::optional<Int> value_at(const Node& formula, const Point& example);
+  bool holds(const Node& formula, const Point& example) { return value_at(formula, example).value_or(0) != 0; }
   void cover(std::vector<Point> open);
 
   const Statement* statement_;
   Expr need_;
   Goal goal_;
-  const detail::Budget* budget_;
+  const Budget* budget_;
   lang::Evaluator evaluator_;
   std::vector<Expr> variables_;
   std::vector<Point> examples_;

@@ -3,19 +3,12 @@
 // that no move raises and some lower, set those aside, and go on with the rest.
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include "conjecture/prove/branch.hpp"
-#include "conjecture/prove/foundations.hpp"
-#include "conjecture/smt/linear_form.hpp"
-#include "conjecture/tidy_formula.hpp"
+#include "conjecture/prove/induction.hpp"
+#include "lang/algebra/simplify.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::make;
-using lang::number;
-using lang::Op;
 
 constexpr int max_refutations = 40;
 constexpr std::size_t max_weightings = 4000;
@@ -54,9 +47,7 @@ std::vector<Expr> usual_terms(const Statement& statement) {
   }
   for (const Expr& top : std::span(statement.variables).first(statement.variables.size() - fields.size()))
     terms.push_back(make(Op::subtract, {top, sum}));
-  std::vector<Expr> sizes;
-  sizes.reserve(fields.size());
-  for (const Expr& field : fields) sizes.push_back(make(Op::abs, {field}));
+  const auto sizes = fields | transform([](const Expr& field) { return make(Op::abs, {field}); }) | to_vector;
   terms.insert(terms.end(), {lang::chain(Op::add, sizes), make(Op::abs, {sum}), make(Op::negate, {sum})});
   for (const Expr& field : fields) terms.insert(terms.end(), {make(Op::abs, {field}), make(Op::negate, {field})});
   return terms;
@@ -174,12 +165,8 @@ class RankSearch {
   }
 
   void explain(const std::vector<Rank>& ranks) const {
-    std::vector<Expr> terms;
-    Int floor = 0;
-    for (const Rank& rank : ranks) {
-      terms.push_back(rank.term);
-      floor = std::min(floor, rank.floor);
-    }
+    const std::vector<Expr> terms = ranks | transform(&Rank::term) | to_vector;
+    const Int floor = std::ranges::min(ranks, {}, &Rank::floor).floor;
     argument_->hypothesis().ranks = terms;
     argument_->say(fmt::format(
         "Play terminates: every move lowers {}{}, from a value of at least {}. So assume the claim of all options.",

@@ -9,17 +9,11 @@ namespace {
 
 constexpr std::size_t max_examples = 4000;
 
-std::vector<std::string> names_of(const std::vector<Binding>& bindings) {
-  std::vector<std::string> names(bindings.size());
-  std::ranges::transform(bindings, names.begin(), &Binding::name);
-  return names;
-}
-
-Expr range_of(Int first, Int last) { return lang::make(lang::Op::range, {lang::number(first), lang::number(last)}); }
+Expr range_of(Int first, Int last) { return lang::make(Op::range, {lang::number(first), lang::number(last)}); }
 
 }  // namespace
 
-Unknowns::Unknowns(const GameType& type, const std::vector<std::string>& bound) {
+Unknowns::Unknowns(const GameType& type, const Arguments& bound) {
   const auto obstruct = [&](const std::string& why) {
     if (obstacle.empty()) {
       obstacle = fmt::format(
@@ -28,17 +22,17 @@ Unknowns::Unknowns(const GameType& type, const std::vector<std::string>& bound) 
           why);
     }
   };
-  const auto add = [&](const runtime::Field& field) {
+  const auto add = [&](const loading::Field& field) {
     if (field.type->kind != GRUNDY_INTEGER)
       obstruct(fmt::format("'{}' in {} is not one", field.name, type.full_name()));
     names.push_back(field.name);
   };
-  for (const runtime::Field& field : runtime::parameter_fields(type.table)) {
-    if (field.type->kind != GRUNDY_VARIANT && !field.optional && std::ranges::count(bound, field.name) == 0) add(field);
+  for (const loading::Field& field : loading::parameter_fields(type.table)) {
+    if (field.type->kind != GRUNDY_VARIANT && !field.optional && !bound.binds(field.name)) add(field);
   }
   symbolic = names.size();
-  for (const runtime::Field& field : runtime::state_fields(type.table)) {
-    if (std::ranges::count(bound, field.name) != 0)
+  for (const loading::Field& field : loading::state_fields(type.table)) {
+    if (bound.binds(field.name))
       throw Error(fmt::format("'prove' covers every {0}; restrict it with an assumption, or test a range with 'verify'",
                               field.name));
     add(field);
@@ -54,13 +48,16 @@ NamedValues Unknowns::at(const Point& point) const {
 
 Probe::Probe(const GameType& type, const std::vector<Binding>& bindings, const Conjecture& conjecture,
              const Context& context)
-    : sweep(type, {}, context, Sweep::Over::valid_positions, bindings),
+    : sweep(type, Arguments({}, bindings), context, Sweep::Over::valid_positions),
       answers(sweep),
       assume(answers.adopt(conjecture.assumption)),
       claim(answers.adopt(conjecture.claim)) {}
 
 Trials::Trials(const GameType& type, const Conjecture& conjecture, const Context& context)
-    : type_(without_symmetry(type, context)), conjecture_(&conjecture), unknowns_(type, names_of(conjecture.fixed)) {}
+    : type_(without_symmetry(type, context)),
+      conjecture_(&conjecture),
+      context_(&context),
+      unknowns_(type, Arguments({}, conjecture.fixed)) {}
 
 std::vector<Binding> Trials::between(const Point& first, const Point& last) const {
   std::vector<Binding> all = conjecture_->fixed;
@@ -84,8 +81,8 @@ std::vector<Binding> Trials::box(double positions) const {
   return all;
 }
 
-std::uint64_t Trials::test(const std::vector<Binding>& sweep, const Context& context) {
-  Probe probe(type_, sweep, *conjecture_, context);
+std::uint64_t Trials::test(const std::vector<Binding>& sweep) {
+  Probe probe(type_, sweep, *conjecture_, *context_);
   while (!refuted() && probe.sweep.next()) {
     Point point;
     for (const std::string& name : unknowns_.names)
@@ -103,8 +100,9 @@ std::uint64_t Trials::test(const std::vector<Binding>& sweep, const Context& con
   return probe.sweep.left_out();
 }
 
-void Trials::test_briefly(const std::vector<Binding>& sweep, const engines::Deadline& deadline) {
-  if (!refuted()) deadline.attempt([&] { test(sweep, deadline.context()); });
+void Trials::test_briefly(const std::vector<Binding>& sweep) {
+  constexpr Steps parts_of_effort = 10;
+  if (!refuted()) within(conjecture_->effort / parts_of_effort, *context_->budget, [&] { test(sweep); });
 }
 
 }  // namespace grundy::conjecture

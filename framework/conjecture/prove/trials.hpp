@@ -1,13 +1,13 @@
 // Tries a conjecture on positions, with the real solver. Nothing else refutes a claim.
 #pragma once
 
-#include "conjecture/prove/prove.hpp"
+#include "conjecture/prove/proof.hpp"
 
 namespace grundy::conjecture {
 
 /// What a proof ranges over: the parameters that are not bound, then the fields.
 struct Unknowns {
-  Unknowns(const GameType& type, const std::vector<std::string>& bound);
+  Unknowns(const GameType& type, const Arguments& bound);
 
   NamedValues at(const Point& point) const;
 
@@ -21,7 +21,7 @@ struct Probe {
   Probe(const GameType& type, const std::vector<Binding>& bindings, const Conjecture& conjecture,
         const Context& context);
 
-  Expr assumed_claim() const { return assume ? lang::make(lang::Op::implies, {assume, claim}) : claim; }
+  Expr assumed_claim() const { return assume ? lang::make(Op::implies, {assume, claim}) : claim; }
 
   Sweep sweep;
   Answers answers;
@@ -31,7 +31,7 @@ struct Probe {
 
 class Trials {
  public:
-  /// The conjecture must outlive it.
+  /// The conjecture and the context must outlive it.
   Trials(const GameType& type, const Conjecture& conjecture, const Context& context);
 
   const GameType& type() const { return type_; }
@@ -43,9 +43,9 @@ class Trials {
   std::vector<Binding> box(double positions) const;
 
   /// Goes through the positions until one refutes the claim. Returns how many the game left out.
-  std::uint64_t test(const std::vector<Binding>& sweep, const Context& context);
-  /// The same for as long as the deadline allows.
-  void test_briefly(const std::vector<Binding>& sweep, const engines::Deadline& deadline);
+  std::uint64_t test(const std::vector<Binding>& sweep);
+  /// The same for a share of the conjecture's effort.
+  void test_briefly(const std::vector<Binding>& sweep);
 
   const NamedValues& counterexample() const { return counterexample_; }
   bool refuted() const { return !counterexample_.empty(); }
@@ -58,6 +58,7 @@ class Trials {
  private:
   GameType type_;
   const Conjecture* conjecture_;
+  const Context* context_;
   Unknowns unknowns_;
   NamedValues counterexample_;
   std::vector<Point> examples_;

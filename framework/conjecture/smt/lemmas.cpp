@@ -2,18 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include <map>
-
-#include "conjecture/smt/linear_form.hpp"
-#include "lang/syntax/parser.hpp"
-#include "lang/tree/scope.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::Int;
-using lang::Op;
 using Scope = Lemma::Scope;
 
 constexpr Int max_lemma_modulus = 16;
@@ -136,17 +129,15 @@ constexpr auto all_lemmas = std::to_array<Lemma>({
 });
 
 /// Equal for two terms only if the solver sees them as one.
-std::string shape_of(const lang::Node& node) {
-  std::vector<std::string> operands;
-  operands.reserve(node.args.size());
-  for (const Expr& arg : node.args) operands.push_back(shape_of(*arg));
+std::string shape_of(const Node& node) {
+  auto operands = node.args | transform([](const Expr& arg) { return shape_of(*arg); }) | to_vector;
   if (is_opaque(node) && commutes(node.op)) std::ranges::sort(operands);
   return fmt::format("{}:{}{}({})", static_cast<int>(node.op), node.value, node.name, fmt::join(operands, " "));
 }
 
 /// The opaque terms and the moduli of some formulas.
 struct Vocabulary {
-  void collect(const lang::Node& node) {
+  void collect(const Node& node) {
     for (const Expr& arg : node.args) collect(*arg);
     if (node.op == Op::modulo && node.arg(1).value <= max_lemma_modulus) moduli.insert(node.arg(1).value);
     if (!is_opaque(node) || node.op == Op::call || !seen.insert(shape_of(node)).second) return;

@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "lang/tree/expr.hpp"
+#include "conjecture/vocabulary.hpp"
 
 namespace grundy::conjecture {
 
@@ -18,20 +18,20 @@ struct Lemma {
 
   const char* name;
   /// a and b are the operands of a `first` in the query, and c and d those of a `second`, if there is one.
-  lang::Op first;
-  std::optional<lang::Op> second;
+  Op first;
+  std::optional<Op> second;
   const char* text;
   Scope scope = Scope::plain;
-  std::optional<lang::Op> only_with = std::nullopt;  // is useless in a query without this
+  std::optional<Op> only_with = std::nullopt;  // is useless in a query without this
 
   /// In the variables a, b, c, d, m and r, which have the slots 0 to 5.
-  lang::Expr formula() const;
+  Expr formula() const;
 };
 
 std::span<const Lemma> lemmas();
 
 /// The instances of the lemmas for the terms of a query's formulas, in the form that `linearize` gives. Their names are
 /// added to `used`.
-std::vector<lang::Expr> lemma_instances(const std::vector<lang::Expr>& query, std::set<std::string>& used);
+std::vector<Expr> lemma_instances(const std::vector<Expr>& query, std::set<std::string>& used);
 
 }  // namespace grundy::conjecture

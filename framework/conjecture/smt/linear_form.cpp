@@ -1,22 +1,14 @@
-#include "conjecture/smt/linear_form.hpp"
+// Formulas reduced to the few operators that a solver is given.
 
-#include <algorithm>
-#include <span>
+#include "conjecture/smt/script.hpp"
+#include "lang/algebra/simplify.hpp"
 
 namespace grundy::conjecture {
 namespace {
 
-using lang::Expr;
-using lang::Int;
-using lang::make;
-using lang::Node;
-using lang::number;
-using lang::Op;
-
 [[noreturn]] void unsupported(const Node& node) { throw Unsupported{to_string(node)}; }
 
 Expr at_least(const Expr& value, Int least) { return make(Op::greater_equal, {value, number(least)}); }
-Expr implies(const Expr& condition, const Expr& consequence) { return either(negation(condition), consequence); }
 
 /// Balanced, since a long list would otherwise nest too deep.
 Expr any_of(std::span<const Expr> choices, const std::function<Expr(const Expr&)>& test) {
@@ -45,8 +37,8 @@ Expr equality(const Expr& a, const Expr& b) {
 /// A bit operator on operands of a few bits, as a sum over those bits. Null for other operands.
 Expr bit_by_bit(Op op, const Expr& a, const Expr& b) {
   constexpr Int few_bits = 31;
-  const Extent left = extent_of(*a);
-  const Extent right = extent_of(*b);
+  const lang::Extent left = extent_of(a);
+  const lang::Extent right = extent_of(b);
   const Int high = std::max(left.high.value_or(INT64_MAX), right.high.value_or(INT64_MAX));
   if (left.low < 0 || right.low < 0 || high > few_bits) return nullptr;  // an unknown bound is below any
   Expr sum = number(0);
@@ -106,20 +98,12 @@ Expr spelled_out(const Node& node) {
 
 /// For a node whose operands are linearized.
 Expr simplified(Op op, const std::vector<Expr>& args) {
-  const auto constant = [&](std::size_t i) {
-    return args[i]->op == Op::number ? std::optional(args[i]->value) : std::nullopt;
-  };
-  const std::optional<Int> a = constant(0);
-  const std::optional<Int> b = args.size() > 1 ? constant(1) : std::nullopt;
-  if (op == Op::choose) return a ? args[*a != 0 ? 1 : 2] : make(op, args);
-  if (a && (args.size() == 1 || b)) {
-    if (const std::optional<Int> folded = b ? lang::apply(op, *a, *b) : lang::apply(op, *a)) return number(*folded);
-  }
-  if (op == Op::logical_and && (a == 0 || b == 0)) return number(0);
-  if (op == Op::logical_or && (a.value_or(0) != 0 || b.value_or(0) != 0)) return number(1);
-  if ((op == Op::logical_and || op == Op::logical_or) && (a || b) && is_truth(args[a ? 1 : 0]->op))
-    return args[a ? 1 : 0];
-  if (op == Op::implies && a == 0) return number(1);
+  Expr whole = make(op, args);
+  if (Expr simpler = lang::folded(whole); simpler != whole) return simpler;
+  const std::optional<Int> b =
+      args.size() == 2 && args[1]->op == Op::number ? std::optional(args[1]->value) : std::nullopt;
+  if (op == Op::logical_and && b == 0) return number(0);
+  if (op == Op::logical_or && b.value_or(0) != 0) return number(1);
   if (op == Op::divide && b && *b < 0 && *b != INT64_MIN) return make(op, {make(Op::negate, {args[0]}), number(-*b)});
   if (op == Op::modulo && b.value_or(0) <= 0) {
     return make(Op::subtract, {args[0], make(Op::multiply, {args[1], simplified(Op::divide, args)})});
@@ -132,7 +116,7 @@ Expr simplified(Op op, const std::vector<Expr>& args) {
   if (op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor) {
     if (Expr sum = bit_by_bit(op, args[0], args[1])) return sum;
   }
-  return make(op, args);
+  return whole;
 }
 
 }  // namespace
@@ -140,19 +124,18 @@ Expr simplified(Op op, const std::vector<Expr>& args) {
 Expr linearize(const Expr& formula) {
   if (formula->op == Op::number || (formula->op == Op::variable && formula->depth == 0)) return formula;
   if (const Expr simpler = spelled_out(*formula)) return linearize(simpler);
-  std::vector<Expr> args(formula->args.size());
-  std::ranges::transform(formula->args, args.begin(), linearize);
+  const std::vector<Expr> args = formula->args | transform(linearize) | to_vector;
   return formula->op == Op::call ? unknown_function(formula->name, args) : simplified(formula->op, args);
 }
 
 Expr defined(const Expr& formula) {
   const std::vector<Expr>& args = formula->args;
   const Op op = formula->op;
-  if (op == Op::logical_and || op == Op::implies) return both(defined(args[0]), implies(args[0], defined(args[1])));
-  if (op == Op::logical_or) return both(defined(args[0]), implies(negation(args[0]), defined(args[1])));
+  if (op == Op::logical_and || op == Op::implies) return both(defined(args[0]), only_if(args[0], defined(args[1])));
+  if (op == Op::logical_or) return both(defined(args[0]), only_if(negation(args[0]), defined(args[1])));
   if (op == Op::choose)
     return both(defined(args[0]),
-                both(implies(args[0], defined(args[1])), implies(negation(args[0]), defined(args[2]))));
+                both(only_if(args[0], defined(args[1])), only_if(negation(args[0]), defined(args[2]))));
   const bool picks = op == Op::least || op == Op::greatest;
   if (op == Op::comprehension || (picks && (formula->arg(0).op != Op::list || formula->arg(0).args.empty())))
     unsupported(*formula);
@@ -185,30 +168,6 @@ bool is_opaque(const Node& node) {
     case Op::logical_not:
     case Op::iff: return false;
     default: return (lang::is_unary(node.op) || lang::is_binary(node.op)) && !lang::is_comparison(node.op);
-  }
-}
-
-Extent extent_of(const Node& formula) {
-  using Bound = std::optional<Int>;
-  const auto joined = [](Op op, Bound a, Bound b) { return a && b ? lang::apply(op, *a, *b) : std::nullopt; };
-  const auto tighter = [&](Op op, Bound a, Bound b) { return a && b ? joined(op, a, b) : a ? a : b; };
-  const Op op = formula.op;
-  if (op == Op::number) return {formula.value, formula.value};
-  if (is_truth(op)) return {0, 1};
-  if (op == Op::modulo) return {0, formula.arg(1).value - 1};
-  if (formula.args.size() < 2 || is_opaque(formula)) return {};
-  const Extent a = extent_of(formula.arg(formula.args.size() - 2));
-  const Extent b = extent_of(*formula.args.back());
-  switch (op) {
-    case Op::add:
-    case Op::divide: return {joined(op, a.low, b.low), joined(op, a.high, b.high)};
-    case Op::subtract: return {joined(op, a.low, b.high), joined(op, a.high, b.low)};
-    case Op::multiply:
-      return a.low >= 0 && b.low >= 0 ? Extent{joined(op, a.low, b.low), joined(op, a.high, b.high)} : Extent{};
-    case Op::min: return {joined(op, a.low, b.low), tighter(op, a.high, b.high)};
-    case Op::max: return {tighter(op, a.low, b.low), joined(op, a.high, b.high)};
-    case Op::choose: return {joined(Op::min, a.low, b.low), joined(Op::max, a.high, b.high)};
-    default: return {};
   }
 }
 

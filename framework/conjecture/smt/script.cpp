@@ -5,19 +5,10 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-#include <set>
-
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 
 namespace grundy::conjecture {
 namespace {
-
-using lang::Expr;
-using lang::Int;
-using lang::Node;
-using lang::Op;
 
 std::string numeral(Int value) {
   return value < 0 ? "(- " + std::to_string(value).substr(1) + ")" : std::to_string(value);
@@ -89,9 +80,7 @@ class ScriptWriter {
   };
 
   std::string application(std::string_view head, const Node& node, std::string (ScriptWriter::*operand)(const Node&)) {
-    std::vector<std::string> operands;
-    operands.reserve(node.args.size());
-    for (const Expr& arg : node.args) operands.push_back((this->*operand)(*arg));
+    auto operands = node.args | transform([&](const Expr& arg) { return (this->*operand)(*arg); }) | to_vector;
     if (is_opaque(node) && commutes(node.op)) std::ranges::sort(operands);
     return fmt::format("({} {})", head, fmt::join(operands, " "));
   }

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "conjecture/smt/script.hpp"
-#include "engines/deadline.hpp"
 
 namespace grundy::conjecture {
 
@@ -15,30 +14,30 @@ class SmtSolver {
     std::string script;
     std::string said;  // in words, if not `unsatisfiable`
     /// Values of the asked variables. Unless `exact`, functions were abstracted and this need not be a real solution.
-    std::optional<std::vector<lang::Int>> model;
+    std::optional<std::vector<Int>> model;
     bool exact = true;
     std::set<std::string> lemmas;
   };
 
   /// GRUNDY_SMT names the program; otherwise it is z3, or else cvc5.
-  SmtSolver(const engines::Context& context, engines::Seconds limit);
+  SmtSolver(const Context& context, Steps limit);
 
-  /// The same solver with this share of the time.
+  /// The same solver with this share of the steps.
   SmtSolver hurried(double share) const;
 
-  engines::Seconds limit() const { return limit_; }
+  Steps limit() const { return limit_; }
   bool is_installed() const;
   const std::string& program() const { return program_; }
   /// Before the first `unsatisfiable`, the solver gets a twin of the query that has a solution. Throws `Untrusted`
   /// if it finds none.
-  Answer solve(Query query, const std::vector<lang::Expr>& variables) const;
+  Answer solve(Query query, const std::vector<Expr>& variables) const;
 
  private:
-  std::string run(const std::string& script) const;
+  std::string run(const std::string& script, Steps allowed) const;
   void require_honesty(const Query& refuted) const;
 
-  const engines::Context* context_;
-  engines::Seconds limit_;
+  const Context* context_;
+  Steps limit_;
   std::string program_;
   std::shared_ptr<bool> is_trusted_ = std::make_shared<bool>(false);  // shared with its hurried copies
 };

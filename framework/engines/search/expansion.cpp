@@ -13,7 +13,7 @@ bool Expansion::refutes() {
   for (std::uint32_t i = std::exchange(probed_pieces_, piece_count_), end = piece_count_; i < end; ++i) {
     Piece& piece = pieces_[i];
     Option& option = options[piece.option];
-    const Facts facts = table_->find(key(piece));
+    const Knowledge facts = table_->find(key(piece));
     const std::uint32_t exact = -static_cast<std::uint32_t>(facts.is_exact());
     piece.facts = facts;
     piece.next = option.first;

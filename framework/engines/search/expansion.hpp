@@ -10,7 +10,9 @@ namespace grundy::engines {
 /// Stands for "what is the value?" as a question. Any other number asks whether the value is that.
 inline constexpr Nimber any_value = ~Nimber{0};
 
-inline bool answers(Facts facts, Nimber asked) { return asked == any_value ? facts.is_exact() : facts.decides(asked); }
+inline bool answers(Knowledge facts, Nimber asked) {
+  return asked == any_value ? facts.is_exact() : facts.decides(asked);
+}
 
 class Expansion {
  public:
@@ -23,7 +25,7 @@ class Expansion {
     std::uint32_t key_size;
     std::uint32_t option;
     std::uint32_t next;  // of the option's unsolved pieces
-    Facts facts;
+    Knowledge facts;
   };
   struct Option {
     double cost;           // an estimate of the work to solve it, in any unit
@@ -98,7 +100,7 @@ class Expansion {
     asked_ = asked;
   }
   /// The values of the solved options, which the position therefore has not.
-  Facts facts() const { return Facts(seen_ % (1 << Facts::excludable)); }
+  Knowledge facts() const { return Knowledge(seen_ % (1 << Knowledge::excludable)); }
   std::span<Option> options() { return {options_.data(), option_count_}; }
   Piece& piece(std::uint32_t index) { return pieces_[index]; }
   Words state(const Piece& piece) const { return {&words_[piece.first_word], piece.size}; }
@@ -108,9 +110,9 @@ class Expansion {
   void cancel_pairs(Option& option);
 
   const TranspositionTable* table_;
-  detail::Buffer<std::int64_t> words_;
-  detail::Buffer<Piece> pieces_;
-  detail::Buffer<Option> options_;
+  Buffer<std::int64_t> words_;
+  Buffer<Piece> pieces_;
+  Buffer<Option> options_;
   std::size_t word_count_ = 0;
   std::uint32_t piece_count_ = 0;
   std::uint32_t option_count_ = 0;
@@ -122,16 +124,13 @@ class Expansion {
 
 /// A game's way to list options for one thread of the search. It may put any parts of the same total value in normal
 /// play in an option's place, as long as each is a state of the game.
-class Expander {
+class Expander : boost::noncopyable {
  public:
-  Expander() = default;
-  Expander(const Expander&) = delete;
-  Expander& operator=(const Expander&) = delete;
   virtual ~Expander() = default;
 
   virtual void expand(Words part, Expansion& expansion) = 0;
-  /// Facts that answer the question, where the game has a quicker way to them than the search. Otherwise none.
-  virtual Facts settle(Words /*part*/, Nimber /*asked*/) { return {}; }
+  /// Knowledge that answer the question, where the game has a quicker way to them than the search. Otherwise none.
+  virtual Knowledge settle(Words /*part*/, Nimber /*asked*/) { return {}; }
 };
 
 using MakeExpander = std::function<std::unique_ptr<Expander>(const detail::Rules&)>;

@@ -16,13 +16,11 @@ constexpr std::uint64_t nodes_between_looks = 64;
 constexpr std::chrono::milliseconds between_reports{50};
 
 /// Clears a question's mark however its search ends.
-class BusyMark {
+class BusyMark : boost::noncopyable {
  public:
   BusyMark(std::atomic<std::uint64_t>& slot, std::uint64_t question) : slot_(&slot) {
     slot.store(question, std::memory_order_relaxed);
   }
-  BusyMark(const BusyMark&) = delete;
-  BusyMark& operator=(const BusyMark&) = delete;
   ~BusyMark() { slot_->store(0, std::memory_order_relaxed); }
 
  private:
@@ -31,14 +29,14 @@ class BusyMark {
 
 }  // namespace
 
-Facts NimberSearch::ask_root(Words part, Nimber asked, std::uint64_t allowance) {
+Knowledge NimberSearch::ask_root(Words part, Nimber asked, std::uint64_t allowance) {
   pause_at_ = nodes_ + std::min(allowance, UINT64_MAX - nodes_);
   return ask(part, Key(part), {}, asked, 0);
 }
 
 /// Returns facts that answer the question, and that include those that were known.
-Facts NimberSearch::ask(Words part, const Key& key, Facts known, Nimber asked, std::size_t depth) {
-  if (asked >= Facts::excludable) asked = any_value;
+Knowledge NimberSearch::ask(Words part, const Key& key, Knowledge known, Nimber asked, std::size_t depth) {
+  if (asked >= Knowledge::excludable) asked = any_value;
   if (!answers(known, asked)) known.merge(shared_->table.find(key));
   if (answers(known, asked)) return known;
   if (++nodes_ % nodes_between_looks == 0) look_up(depth);
@@ -47,7 +45,7 @@ Facts NimberSearch::ask(Words part, const Key& key, Facts known, Nimber asked, s
     remember(part, key, known, 1, depth);
     return known;
   }
-  if (depth == max_depth) throw Unsuited{};
+  if (depth == max_depth) throw Unsupported{};
   if (depth == frames_.size()) frames_.push_back(std::make_unique<Frame>(shared_->table, *budget_));
   Frame& frame = *frames_[depth];
   frame.key = key;
@@ -60,7 +58,7 @@ Facts NimberSearch::ask(Words part, const Key& key, Facts known, Nimber asked, s
   }
 }
 
-Facts NimberSearch::search(Words part, Facts known, Frame& frame, std::size_t depth) {
+Knowledge NimberSearch::search(Words part, Knowledge known, Frame& frame, std::size_t depth) {
   const std::uint64_t started = nodes_ - 1;
   const Nimber asked = frame.asked;
   frame.expansion.start(asked);
@@ -71,9 +69,9 @@ Facts NimberSearch::search(Words part, Facts known, Frame& frame, std::size_t de
   for (Nimber mex = 0; !answers(known, asked); ++mex) {
     if (known.excludes(mex)) continue;
     if ((mex == asked && asked < rare) || !has_option(frame, mex, depth)) {
-      known = Facts::exactly(mex);
+      known = Knowledge::exactly(mex);
     } else {
-      if (mex == Facts::largest) throw Unsuited{};
+      if (mex == Knowledge::largest) throw Unsupported{};
       known.exclude(mex);
       if (depth == 0) remember(part, frame.key, known, nodes_ - started, depth);
     }
@@ -82,7 +80,7 @@ Facts NimberSearch::search(Words part, Facts known, Frame& frame, std::size_t de
   return known;
 }
 
-void NimberSearch::remember(Words part, const Key& key, Facts facts, std::uint64_t nodes, std::size_t depth) {
+void NimberSearch::remember(Words part, const Key& key, Knowledge facts, std::uint64_t nodes, std::size_t depth) {
   fresh_entries_ += shared_->table.store(key, facts, nodes) ? 1 : 0;
   SearchCheckpoint* const checkpoint = shared_->checkpoint;
   if (checkpoint != nullptr && (depth == 0 || checkpoint->is_worth(nodes))) checkpoint->add(part, facts, nodes);
@@ -151,11 +149,11 @@ void NimberSearch::look_up(std::size_t depth) {
     budget_->report(progress(depth));
     if (shared_->checkpoint != nullptr) shared_->checkpoint->save_when_due();
   }
-  budget_->poll();
+  budget_->poll(300 * static_cast<Steps>(nodes_between_looks));
   if (shared_->table.wants_to_grow(shared_->entries)) shared_->pause = true;
   if (shared_->pause || nodes_ >= pause_at_) throw Paused{};
   for (std::size_t above = 0; above < depth; ++above) {
-    const Facts facts = shared_->table.find(frames_[above]->key);
+    const Knowledge facts = shared_->table.find(frames_[above]->key);
     if (answers(facts, frames_[above]->asked)) throw Overtaken{above, facts};
   }
 }

@@ -7,8 +7,6 @@
 // another is working on, as in Weill's ABDADA.
 #pragma once
 
-#include <deque>
-
 #include "engines/search/expansion.hpp"
 #include "engines/search/search_checkpoint.hpp"
 
@@ -29,14 +27,14 @@ class NimberSearch {
   /// Thrown to leave the search, with all that it learnt in the table.
   struct Paused {};
   /// Thrown when a value is too large for the table, or play is too long for recursion or runs in a cycle.
-  struct Unsuited {};
+  struct Unsupported {};
 
   /// The thread that `leads` reports the progress and writes the checkpoint.
   NimberSearch(std::unique_ptr<Expander> expander, Shared& shared, Budget& budget, bool leads)
       : expander_(std::move(expander)), shared_(&shared), budget_(&budget), leads_(leads) {}
 
-  /// Facts that answer the question about a part. Pauses after `allowance` nodes.
-  Facts ask_root(Words part, Nimber asked, std::uint64_t allowance);
+  /// Knowledge that answer the question about a part. Pauses after `allowance` nodes.
+  Knowledge ask_root(Words part, Nimber asked, std::uint64_t allowance);
   std::uint64_t nodes() const { return nodes_; }
 
  private:
@@ -56,12 +54,12 @@ class NimberSearch {
   /// Another thread has answered the question at this depth.
   struct Overtaken {
     std::size_t depth;
-    Facts facts;
+    Knowledge facts;
   };
 
-  Facts ask(Words part, const Key& key, Facts known, Nimber asked, std::size_t depth);
-  Facts search(Words part, Facts known, Frame& frame, std::size_t depth);
-  void remember(Words part, const Key& key, Facts facts, std::uint64_t nodes, std::size_t depth);
+  Knowledge ask(Words part, const Key& key, Knowledge known, Nimber asked, std::size_t depth);
+  Knowledge search(Words part, Knowledge known, Frame& frame, std::size_t depth);
+  void remember(Words part, const Key& key, Knowledge facts, std::uint64_t nodes, std::size_t depth);
   bool has_option(Frame& frame, Nimber value, std::size_t depth);
   bool try_option(Frame& frame, std::uint32_t index, std::size_t depth);
   std::atomic<std::uint64_t>& busy_slot(std::uint64_t hash) const { return shared_->busy[hash % shared_->busy.size()]; }

@@ -74,7 +74,7 @@ bool SearchCheckpoint::read_chunk(detail::Rules& rules, const Use& use) {
   for (std::string_view rest = *body; chunks_ != 0 && !rest.empty();) {
     const std::size_t words = rest.size() < fact_head_bytes ? 0 : number_at(rest, 0, size_bytes);
     if (!is_state(words) || rest.size() < fact_head_bytes + words * word_bytes) file_.damaged(kept);
-    use(words_of(rest.substr(fact_head_bytes, words * word_bytes)), Facts(number_at(rest, size_bytes, facts_bytes)),
+    use(words_of(rest.substr(fact_head_bytes, words * word_bytes)), Knowledge(number_at(rest, size_bytes, facts_bytes)),
         std::uint64_t{1} << (number_at(rest, size_bytes + facts_bytes, 1) % 64));
     rest.remove_prefix(fact_head_bytes + words * word_bytes);
   }
@@ -83,7 +83,7 @@ bool SearchCheckpoint::read_chunk(detail::Rules& rules, const Use& use) {
   return true;
 }
 
-void SearchCheckpoint::add(Words part, Facts facts, std::uint64_t nodes) {
+void SearchCheckpoint::add(Words part, Knowledge facts, std::uint64_t nodes) {
   const std::scoped_lock lock(mutex_);
   put_number(unsaved_, part.size(), size_bytes);
   put_number(unsaved_, facts.bits(), facts_bytes);

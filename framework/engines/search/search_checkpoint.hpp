@@ -11,7 +11,7 @@ namespace grundy::engines {
 
 class SearchCheckpoint {
  public:
-  using Use = std::function<void(Words part, Facts facts, std::uint64_t nodes)>;
+  using Use = std::function<void(Words part, Knowledge facts, std::uint64_t nodes)>;
 
   /// Calls `use` for each stored fact. A new file takes a sample of play from `start`, by which it knows the rules
   /// again. Throws, leaving the file as it is, if it is damaged or belongs to another game.
@@ -21,7 +21,7 @@ class SearchCheckpoint {
   /// Whether facts that took so many nodes should be kept. The bar rises with the file's size, which therefore grows
   /// only as the root of the time.
   bool is_worth(std::uint64_t nodes) const { return nodes >= least_nodes_.load(std::memory_order_relaxed); }
-  void add(Words part, Facts facts, std::uint64_t nodes);
+  void add(Words part, Knowledge facts, std::uint64_t nodes);
 
   /// Stores the facts that the file lacks.
   void save();

@@ -1,7 +1,5 @@
 #include "engines/search/search_engine.hpp"
 
-#include <map>
-
 #include "platform/team.hpp"
 
 namespace grundy::engines {
@@ -37,7 +35,7 @@ bool SearchEngine::sum_has_value(const std::vector<Position>& states, Nimber val
   const std::vector<Position> parts = hardest_last(states);
   if (parts.empty()) return value == 0;
   for (std::size_t i = 0; i + 1 < parts.size(); ++i) value ^= value_of(parts[i]);
-  const std::optional<Facts> facts = ask(parts.back(), value);
+  const std::optional<Knowledge> facts = ask(parts.back(), value);
   return facts ? facts->is(value) : exhaustive().has_value(parts.back(), value);
 }
 
@@ -70,18 +68,18 @@ detail::Engine& SearchEngine::exhaustive() {
 }
 
 Nimber SearchEngine::value_of(Words part) {
-  const std::optional<Facts> facts = ask(part, any_value);
+  const std::optional<Knowledge> facts = ask(part, any_value);
   return facts ? facts->value() : exhaustive().required_grundy(part);
 }
 
 /// Empty if the part is for the exhaustive engine.
-std::optional<Facts> SearchEngine::ask(Words part, Nimber asked) {
+std::optional<Knowledge> SearchEngine::ask(Words part, Nimber asked) {
   if (!shared_ || (shares() && rules_.width() != 0 && is_in_small_box(part))) return std::nullopt;
   if (!context_.checkpoint.empty() && !checkpoint_) open_checkpoint(part);
-  std::optional<Facts> facts;
+  std::optional<Knowledge> facts;
   try {
     facts = search(part, asked);
-  } catch (const NimberSearch::Unsuited&) {
+  } catch (const NimberSearch::Unsupported&) {
     searches_.clear();
     shared_.reset();
     if (checkpoint_) context_.warn("play is too long, or values too large, for the search that a checkpoint can keep");
@@ -94,9 +92,9 @@ std::optional<Facts> SearchEngine::ask(Words part, Nimber asked) {
   return facts;
 }
 
-Facts SearchEngine::search(Words part, Nimber asked) {
+Knowledge SearchEngine::search(Words part, Nimber asked) {
   constexpr std::uint64_t solo_nodes = 1000;  // a smaller search does not repay starting threads
-  std::optional<Facts> facts = run(part, asked, 1, solo_nodes);
+  std::optional<Knowledge> facts = run(part, asked, 1, solo_nodes);
   while (!facts) {
     if (shared_->table.wants_to_grow(shared_->entries)) shared_->table.grow(shared_->entries);
     facts = run(part, asked, method_.threads, UINT64_MAX);
@@ -105,13 +103,13 @@ Facts SearchEngine::search(Words part, Nimber asked) {
 }
 
 /// Empty if the search paused before it had the answer.
-std::optional<Facts> SearchEngine::run(Words part, Nimber asked, int threads, std::uint64_t allowance) {
+std::optional<Knowledge> SearchEngine::run(Words part, Nimber asked, int threads, std::uint64_t allowance) {
   NimberSearch::Shared& shared = *shared_;
   while (std::ssize(searches_) < threads) {
     searches_.emplace_back(method_.expander ? method_.expander(rules_) : std::make_unique<TableExpander>(rules_),
                            shared, rules_.budget(), searches_.empty());
   }
-  std::vector<std::optional<Facts>> found(static_cast<std::size_t>(threads));
+  std::vector<std::optional<Knowledge>> found(static_cast<std::size_t>(threads));
   shared.pause = false;
   platform::Team().run(threads, [&](int member) {
     const auto index = static_cast<std::size_t>(member);
@@ -131,7 +129,7 @@ std::optional<Facts> SearchEngine::run(Words part, Nimber asked, int threads, st
 
 void SearchEngine::open_checkpoint(Words start) {
   NimberSearch::Shared& shared = *shared_;
-  checkpoint_.emplace(context_, name_, rules_, start, [&](Words part, Facts facts, std::uint64_t nodes) {
+  checkpoint_.emplace(context_, name_, rules_, start, [&](Words part, Knowledge facts, std::uint64_t nodes) {
     const TranspositionTable::Key key(part);
     shared.entries += shared.table.store(key, facts, nodes) ? 1 : 0;
     if (!shared.table.wants_to_grow(shared.entries)) return;

@@ -1,6 +1,7 @@
 // For a game that splits, in normal play: runs `NimberSearch` on some threads, and grows its table between runs.
 #pragma once
 
+#include <deque>
 #include <grundy/detail/engine.hpp>
 
 #include "engines/search/nimber_search.hpp"
@@ -43,9 +44,9 @@ class SearchEngine : public detail::Engine {
   detail::Engine& exhaustive();
   bool shares() const { return method_.shares && context_.checkpoint.empty(); }
   Nimber value_of(Words part);
-  std::optional<Facts> ask(Words part, Nimber asked);
-  Facts search(Words part, Nimber asked);
-  std::optional<Facts> run(Words part, Nimber asked, int threads, std::uint64_t allowance);
+  std::optional<Knowledge> ask(Words part, Nimber asked);
+  Knowledge search(Words part, Nimber asked);
+  std::optional<Knowledge> run(Words part, Nimber asked, int threads, std::uint64_t allowance);
   void open_checkpoint(Words start);
 
   detail::Rules rules_;

@@ -8,7 +8,7 @@ namespace {
 /// A set counts its elements, and any other list adds them up too.
 double size_of_list(const lang::View& list, std::span<const lang::Order> levels) {
   auto size = static_cast<double>(list.size());
-  for (lang::Int i = 0; i < list.size(); ++i) {
+  for (Int i = 0; i < list.size(); ++i) {
     if (list.is_nested()) {
       size += size_of_list(list.list_at(i), levels.subspan(1));
     } else if (levels[0] != lang::Order::set) {

@@ -1,7 +1,5 @@
 #include "engines/search/transposition_table.hpp"
 
-#include <thread>
-
 namespace grundy::engines {
 namespace {
 
@@ -38,7 +36,7 @@ bool TranspositionTable::holds(std::uint64_t* entry, Words key) const {
   return true;
 }
 
-Facts TranspositionTable::find_any(const Key& key) const {
+Knowledge TranspositionTable::find_any(const Key& key) const {
   if (key.words.size() > key_words_) return {};
   std::uint64_t* const words = bucket(key.hash);
   while (true) {
@@ -48,20 +46,20 @@ Facts TranspositionTable::find_any(const Key& key) const {
     for (std::size_t way = 0; way < ways && found == 0 && note(first, second, way) != 0; ++way) {
       if (holds(words + head + way * key_words_, key.words)) found = note(first, second, way);
     }
-    if ((second & writing) == 0 && load(words[1]) == second) return Facts(found);
+    if ((second & writing) == 0 && load(words[1]) == second) return Knowledge(found);
     std::this_thread::yield();
   }
 }
 
-bool TranspositionTable::store(const Key& key, Facts facts, std::uint64_t nodes) {
-  constexpr std::uint64_t most_effort = 0xffff >> Facts::width;
+bool TranspositionTable::store(const Key& key, Knowledge facts, std::uint64_t nodes) {
+  constexpr std::uint64_t most_effort = 0xffff >> Knowledge::width;
   const std::uint64_t effort = std::min<std::uint64_t>(std::bit_width(nodes) / 2 + 1, most_effort);
   if (key.words.size() <= key_words_) return facts.bits() != 0 && insert(key, facts, effort);
   if (key.words.size() > longest_key_) longest_key_ = key.words.size();
   return false;
 }
 
-bool TranspositionTable::insert(const Key& key, Facts facts, std::uint64_t effort) {
+bool TranspositionTable::insert(const Key& key, Knowledge facts, std::uint64_t effort) {
   std::uint64_t* const words = bucket(key.hash);
   std::uint64_t second = load(words[1]);
   while ((second & writing) != 0 || !std::atomic_ref(words[1]).compare_exchange_strong(second, second + writing)) {
@@ -79,10 +77,10 @@ bool TranspositionTable::insert(const Key& key, Facts facts, std::uint64_t effor
     if (present || found < old) std::tie(chosen, old) = std::pair(way, found);
   }
   if (present) {
-    facts.merge(Facts(old));
-    effort = std::max(effort, old >> Facts::width);
+    facts.merge(Knowledge(old));
+    effort = std::max(effort, old >> Knowledge::width);
   }
-  (chosen < 4 ? first : second) ^= (old ^ (effort << Facts::width | facts.bits())) << (chosen % 4 * 16);
+  (chosen < 4 ? first : second) ^= (old ^ (effort << Knowledge::width | facts.bits())) << (chosen % 4 * 16);
   for (std::size_t i = 0; i < key_words_; ++i) publish(entry(chosen)[i], word_of(key.words, i));
   publish(words[0], first);
   publish(words[1], second + 2 * writing);
@@ -106,7 +104,7 @@ void TranspositionTable::grow(std::size_t entries) {
   const std::size_t wanted = !is_crowded(entries) ? buckets_ : buckets_ * (storage_.size() < cheap_words ? 4 : 2);
   // The last step takes all that is left, which an in-between table would have made less.
   const std::size_t buckets = is_crowded(entries) && wanted > most / 4 ? most : std::min(wanted, most);
-  detail::Buffer<std::uint64_t> other(storage_.budget(), buckets * stride_for(longest_key_) + line_words);
+  Buffer<std::uint64_t> other(storage_.budget(), buckets * stride_for(longest_key_) + line_words);
   std::swap(storage_, other);
   allocate(buckets, longest_key_);
   for (std::size_t i = 0; i < old_buckets && storage_.budget().stopped() == Budget::Stop::none; ++i) {
@@ -114,7 +112,7 @@ void TranspositionTable::grow(std::size_t entries) {
     for (std::size_t way = 0; way < ways && note(words[0], words[1], way) != 0; ++way) {
       const std::uint64_t found = note(words[0], words[1], way);
       const Key key({reinterpret_cast<const std::int64_t*>(words + head + way * old_words), old_words});
-      insert(key, Facts(found), found >> Facts::width);
+      insert(key, Knowledge(found), found >> Knowledge::width);
     }
   }
 }

@@ -6,22 +6,20 @@
 // the version moved. A full bucket loses its cheapest entry.
 #pragma once
 
-#include <grundy/detail/factor.hpp>
-
 #include "engines/context.hpp"
 
 namespace grundy::engines {
 
 /// A position's value, or some values that it does not have.
-class Facts {
+class Knowledge {
  public:
   static constexpr int width = 12;                                  // in bits
   static constexpr Nimber excludable = width - 1;                   // only smaller values can be ruled out
   static constexpr Nimber largest = (Nimber{1} << excludable) - 1;  // that can be known exactly
 
-  Facts() = default;
-  explicit Facts(std::uint64_t bits) : bits_(static_cast<std::uint32_t>(bits % (1 << width))) {}
-  static Facts exactly(Nimber value) { return Facts(exact_bit | value); }
+  Knowledge() = default;
+  explicit Knowledge(std::uint64_t bits) : bits_(static_cast<std::uint32_t>(bits % (1 << width))) {}
+  static Knowledge exactly(Nimber value) { return Knowledge(exact_bit | value); }
 
   std::uint64_t bits() const { return bits_; }
   bool is_exact() const { return bits_ >= exact_bit; }
@@ -32,8 +30,8 @@ class Facts {
   }
   bool decides(Nimber candidate) const { return is_exact() || excludes(candidate); }
 
-  void exclude(Nimber candidate) { merge(Facts(candidate < excludable ? std::uint64_t{1} << candidate : 0)); }
-  void merge(Facts other) {
+  void exclude(Nimber candidate) { merge(Knowledge(candidate < excludable ? std::uint64_t{1} << candidate : 0)); }
+  void merge(Knowledge other) {
     if (!is_exact()) bits_ = other.is_exact() ? other.bits_ : bits_ | other.bits_;
   }
 
@@ -59,9 +57,11 @@ class TranspositionTable {
   TranspositionTable(Budget& budget, std::size_t max_buckets);
 
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(bucket(hash)); }
-  Facts find(const Key& key) const { return key_words_ == 1 && key.words.size() == 1 ? find_word(key) : find_any(key); }
+  Knowledge find(const Key& key) const {
+    return key_words_ == 1 && key.words.size() == 1 ? find_word(key) : find_any(key);
+  }
   /// `nodes` is what the facts cost to find. Returns whether the key took a new place.
-  bool store(const Key& key, Facts facts, std::uint64_t nodes);
+  bool store(const Key& key, Knowledge facts, std::uint64_t nodes);
 
   /// Whether `grow` would help, now that about `entries` are stored.
   bool wants_to_grow(std::size_t entries) const;
@@ -85,7 +85,7 @@ class TranspositionTable {
   std::uint64_t* bucket(std::uint64_t hash) const { return first_ + index_of(hash) * stride_for(key_words_); }
 
   /// Without a branch on what it reads, so the processor can wait for many buckets at once.
-  Facts find_word(const Key& key) const {
+  Knowledge find_word(const Key& key) const {
     std::uint64_t* const words = first_ + index_of(key.hash) * stride_for(1);
     const std::uint64_t second = load(words[1]);
     const std::uint64_t first = load(words[0]);
@@ -95,17 +95,17 @@ class TranspositionTable {
       const bool is_same = load(words[head + way]) == static_cast<std::uint64_t>(key.words[0]);
       found |= note(first, second, way) & -static_cast<std::uint64_t>(is_same);
     }
-    return (second & writing) == 0 && load(words[1]) == second ? Facts(found) : find_any(key);
+    return (second & writing) == 0 && load(words[1]) == second ? Knowledge(found) : find_any(key);
   }
-  Facts find_any(const Key& key) const;
+  Knowledge find_any(const Key& key) const;
   bool holds(std::uint64_t* entry, Words key) const;
-  bool insert(const Key& key, Facts facts, std::uint64_t effort);
+  bool insert(const Key& key, Knowledge facts, std::uint64_t effort);
   bool is_crowded(std::size_t entries) const { return entries > buckets_ * ways / 2; }
   std::size_t affordable(std::size_t key_words) const;
   void allocate(std::size_t buckets, std::size_t key_words);
 
   std::size_t max_buckets_;
-  detail::Buffer<std::uint64_t> storage_;
+  Buffer<std::uint64_t> storage_;
   std::uint64_t* first_ = nullptr;  // aligned to a cache line
   std::size_t buckets_ = 0;
   std::size_t key_words_ = 1;

@@ -1,7 +1,5 @@
 #include "kernels/heap/block_scan.hpp"
 
-#include <array>
-
 #include "kernels/heap/simd.hpp"
 #include "platform/team.hpp"
 
@@ -113,7 +111,7 @@ class Scan {
     Desk desk{std::vector<std::uint8_t>(lanes * 64 * words_), std::vector<std::uint64_t>(block_ * words_),
               std::vector<std::size_t>(block_), std::vector<T>(job_.bound)};
     for (std::size_t first = job_.begin + member * block_; first < stop_; first += threads_ * block_) {
-      budget_.poll();
+      budget_.poll(0);
       const std::size_t last = std::min(first + block_, job_.end);
       const auto seen = [&](std::size_t n) { return &desk.seen[(n - first) * words_]; };
       mark_far(first, last, desk.marks.data(), desk.seen.data());

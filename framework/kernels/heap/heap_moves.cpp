@@ -1,7 +1,5 @@
 #include "kernels/heap/heap_moves.hpp"
 
-#include <array>
-
 namespace grundy::kernels {
 
 HeapMoves::HeapMoves(const HeapRules& rules)

@@ -10,6 +10,7 @@ constexpr std::size_t first_scanned = 256;    // shorter sequences do not repay 
 constexpr std::size_t sparse_ratio = 24;      // a sparse space beats the dense scan below one rare heap in so many
 constexpr std::size_t sliding_run = 1 << 20;  // heaps
 constexpr std::size_t run_work = std::size_t{1} << 29;  // marks in one run: some tenths of a second
+constexpr std::size_t marks_per_step = 8;
 
 }  // namespace
 
@@ -41,7 +42,8 @@ void HeapSequence::advance(std::size_t size) {
   if (size_ < first_scanned || !scans()) {
     const std::size_t end = std::min(size, size_ + first_scanned);
     while (size_ < end) {
-      budget_->poll();
+      budget_->poll(
+          static_cast<detail::Steps>(20 + moves_.one.size() + (moves_.two.size() + moves_.three.size()) * size_));
       reserve(size_ + 1);
       append(direct_.value(moves_, values_, size_, bound_));
     }
@@ -60,7 +62,9 @@ void HeapSequence::advance(std::size_t size) {
   const std::size_t end = std::min({size, next_pick_, size_ + run_length()});
   reserve(end);
   if (!scans()) return;  // the takes of larger heaps changed the kind of game
+  const std::size_t begin = size_;
   size_ = scan_blocks({&moves_, space_, rare_, size_, end, bound_, threads_}, values_, *budget_);
+  budget_->poll(static_cast<detail::Steps>((size_ - begin) * (run_work / run_length()) / marks_per_step));
   if (size_ < end) append(direct_.value(moves_, values_, size_, bound_));
 }
 

@@ -1,6 +1,7 @@
 // Finds the least period of a sequence's tail, and tests the theorems that make it last for ever.
 #pragma once
 
+#include <functional>
 #include <grundy/detail/buffer.hpp>
 #include <optional>
 
@@ -28,6 +29,8 @@ struct Sequence {
 /// If moves take at most k and leave at most t heaps, then g(n + p) = g(n) for n0 <= n < t n0 + (t - 1) p + k
 /// gives the period p from n0 >= 1: the largest heap of any later move is long enough to lose or gain p.
 /// For t = 2 this is the theorem of Guy and Smith. For t = 1 it also holds of outcomes and in misère play.
+/// Plambeck and Siegel show the same of the heaps' elements in a misère quotient: a later heap then has an earlier
+/// one's element, and leaves the quotient as it is. It holds of the values of tame heaps too.
 class PeriodTheorem {
  public:
   /// Empty for an endless list of takes, or splits that must be unequal.
@@ -40,17 +43,28 @@ class PeriodTheorem {
   std::size_t window_end(const Period& period) const {
     return parts_ * window_start(period) + (parts_ - 1) * period.period + last_take_;
   }
-  /// How long a sequence must be to prove this period.
-  std::size_t size_to_prove(const Period& period) const { return window_end(period) + period.period; }
 
   /// The least period and preperiod, if the sequence is long enough to prove them. O(size).
   std::optional<Period> prove(const Sequence& sequence) const;
+  /// The same for so many terms that are not stored.
+  std::optional<Period> prove(std::size_t size, const std::function<Nimber(std::size_t)>& term,
+                              detail::Budget& budget) const {
+    detail::NarrowArray terms(budget, size);
+    for (std::size_t heap = 0; heap < size; ++heap) terms.set(heap, term(heap));
+    return prove({&terms, size});
+  }
 
  private:
   std::size_t parts_ = 1;
   std::size_t last_take_ = 1;
   std::size_t least_start_ = 1;
 };
+
+/// Whether to look for a period at this heap. It is rarely enough that looking takes linear time in all.
+inline bool is_time_to_look(std::size_t heap) {
+  constexpr std::size_t looks_per_doubling = 128;
+  return heap % std::bit_ceil(heap / (2 * looks_per_doubling) + 1) == 0;
+}
 
 /// The least period, with a saltus if need be, that repeats over the last half of the sequence. O(size).
 std::optional<Period> observe_period(const Sequence& sequence);

@@ -2,8 +2,6 @@
 // charged to the budget, so once a game has warmed up no move allocates.
 #pragma once
 
-#include <grundy/detail/buffer.hpp>
-
 #include "lang/eval/list.hpp"
 
 namespace grundy::lang {
@@ -27,11 +25,9 @@ class Arena {
   };
 
   /// Takes back, at its end, all that was handed out during its life.
-  class Frame {
+  class Frame : boost::noncopyable {
    public:
     explicit Frame(Arena& arena) : arena_(&arena), mark_(arena.mark()) {}
-    Frame(const Frame&) = delete;
-    Frame& operator=(const Frame&) = delete;
     ~Frame() { arena_->release(mark_); }
 
    private:
@@ -41,11 +37,9 @@ class Arena {
 
   /// Collects a list whose length is not known in advance. Only the newest builder may grow.
   template <class Element>
-  class Builder {
+  class Builder : boost::noncopyable {
    public:
     explicit Builder(Arena& arena) : arena_(&arena), start_(arena.pending_size_) {}
-    Builder(const Builder&) = delete;
-    Builder& operator=(const Builder&) = delete;
     ~Builder() { arena_->pending_size_ = start_; }
 
     void push(const Element& element) {
@@ -71,9 +65,9 @@ class Arena {
     Int stored_ = 0;
   };
 
-  explicit Arena(detail::Budget& budget) : pending_(budget) {}
+  explicit Arena(Budget& budget) : pending_(budget) {}
 
-  detail::Budget& budget() const { return pending_.budget(); }
+  Budget& budget() const { return pending_.budget(); }
   Mark mark() const { return top_; }
   void release(Mark mark) { top_ = mark; }
 
@@ -92,9 +86,9 @@ class Arena {
  private:
   void next_block(std::size_t bytes);
 
-  std::vector<detail::Buffer<std::byte>> blocks_;
+  std::vector<Buffer<std::byte>> blocks_;
   Mark top_;
-  detail::Buffer<std::byte> pending_;  // the elements of the builders
+  Buffer<std::byte> pending_;  // the elements of the builders
   std::size_t pending_size_ = 0;
 };
 

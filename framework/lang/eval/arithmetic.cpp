@@ -1,21 +1,17 @@
 #include "lang/eval/arithmetic.hpp"
 
 #include <cmath>
-#include <grundy/detail/factor.hpp>
 
 #include "lang/eval/primes.hpp"
 
 namespace grundy::lang {
 namespace {
 
-using detail::Int128;
 using detail::Uint128;
 
 std::optional<Int> narrowed(Int128 wide) {
   return wide < INT64_MIN || wide > INT64_MAX ? std::nullopt : std::optional(static_cast<Int>(wide));
 }
-
-std::uint64_t magnitude(Int a) { return a < 0 ? -static_cast<std::uint64_t>(a) : static_cast<std::uint64_t>(a); }
 
 Int square_root(Int a) {
   auto root = static_cast<Int>(std::sqrt(static_cast<double>(a)));

@@ -9,6 +9,7 @@ namespace grundy::lang {
 
 inline constexpr Int max_sieved = 100'000'000;  // the largest argument of primes and primepi
 
+inline std::uint64_t magnitude(Int a) { return a < 0 ? -static_cast<std::uint64_t>(a) : static_cast<std::uint64_t>(a); }
 /// Empty on overflow or outside the domain.
 std::optional<Int> apply(Op op, Int a);
 std::optional<Int> apply_rare(Op op, Int a, Int b);

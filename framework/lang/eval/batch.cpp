@@ -101,7 +101,9 @@ Batch::Operand Batch::binary(const Node& node, Int* out, std::size_t spare) {
     case Op::greater_equal: combine<Op::greater_equal>(node.op, a, b, out); break;
     case Op::equal: combine<Op::equal>(node.op, a, b, out); break;
     case Op::logical_and: combine<Op::logical_and>(node.op, a, b, out); break;
-    default: combine<Op::name>(node.op, a, b, out);
+    default:
+      scalars_->arena().budget().poll(static_cast<Steps>(size_) * (traits(node.op).is_function() ? 30 : 2));
+      combine<Op::name>(node.op, a, b, out);
   }
   return {out};
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <functional>
-#include <grundy/detail/factor.hpp>
 
 namespace grundy::lang {
 namespace {
@@ -83,7 +82,7 @@ Int checked_index(const View& list, Int index) {
 }
 
 bool is_member(const Item& wanted, const View& list) {
-  if (list.is_range()) return wanted.number >= list[0] && detail::Int128{wanted.number} - list[0] < list.size();
+  if (list.is_range()) return wanted.number >= list[0] && Int128{wanted.number} - list[0] < list.size();
   const auto has = [&]<class Element>(const Element& element) {
     const Element* const end = list.data<Element>() + list.size();
     return std::find(list.data<Element>(), end, element) != end;

@@ -1,7 +1,5 @@
 #include "lang/eval/cursor.hpp"
 
-#include <numeric>
-
 namespace grundy::lang {
 
 Cursor Cursor::partitions(Int total, std::optional<Int> parts, Arena& arena) {

@@ -54,13 +54,11 @@ namespace {
 std::span<const Expr> clauses_of(const Node& comprehension) { return std::span(comprehension.args).subspan(1); }
 
 /// Gives the slots of an `each` back to the outer variables that it hides, if there are any.
-class Hiding {
+class Hiding : boost::noncopyable {
  public:
   Hiding(Evaluator& evaluator, const Node& each) : evaluator_(&evaluator), own_(held_by(each)) {
     if (each.args.size() > 1) keep(each.arg(1));
   }
-  Hiding(const Hiding&) = delete;
-  Hiding& operator=(const Hiding&) = delete;
   ~Hiding() {
     restore(own_);
     for (const Held& member : members_) restore(member);
@@ -249,7 +247,7 @@ View Evaluator::list_from_items(const Node& node) {
   const Item b = node.args.size() > 1 ? item(node.arg(1)) : Item{};
   switch (node.op) {
     case Op::range: {
-      const detail::Int128 size = std::max<detail::Int128>(detail::Int128{b.number} - a.number + 1, 0);
+      const Int128 size = std::max<Int128>(Int128{b.number} - a.number + 1, 0);
       if (size > INT64_MAX) overflow(node, "the length of this range");
       return View::range(a.number, static_cast<Int>(size));
     }

@@ -25,8 +25,8 @@ class Evaluator {
   using Host = std::function<Value(const Node&)>;
 
   /// The budget must outlive the evaluator, whose lists are charged to it.
-  explicit Evaluator(detail::Budget& budget) : budget_(&budget), arena_(budget), lasting_(budget), sieve_(budget) {}
-  explicit Evaluator(const detail::Budget& budget) : Evaluator(const_cast<detail::Budget&>(budget)) {}
+  explicit Evaluator(Budget& budget) : budget_(&budget), arena_(budget), lasting_(budget), sieve_(budget) {}
+  explicit Evaluator(const Budget& budget) : Evaluator(const_cast<Budget&>(budget)) {}
 
   void set_host(Host host) { host_ = std::move(host); }
   Int& operator[](std::size_t slot) {
@@ -89,7 +89,7 @@ class Evaluator {
   template <class Use>
   bool step_through(const Node& list, Use use);
 
-  detail::Budget* budget_;
+  Budget* budget_;
   Host host_;
   std::vector<Int> numbers_;
   std::vector<View> views_;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "lang/eval/collections.hpp"
 
 namespace grundy::lang {
@@ -25,7 +23,7 @@ bool is_flat_set(Levels levels) { return levels.size() == 1 && levels[0] == Orde
 /// Fills each word from its highest bit down.
 class BitWriter {
  public:
-  explicit BitWriter(detail::Position& out) : out_(&out) {}
+  explicit BitWriter(Position& out) : out_(&out) {}
 
   void put_list(Levels levels, const View& list) {
     put_count(list.size());
@@ -83,7 +81,7 @@ class BitWriter {
     put(1, static_cast<int>(zeros) + 1);
   }
 
-  detail::Position* out_;
+  Position* out_;
   int free_ = 0;  // bits of the last word
   Int stored_ = 0;
 };
@@ -172,18 +170,16 @@ View kept_view(Levels levels, View list, const std::string& field, Arena& arena,
   return list;
 }
 
-std::uint64_t absolute(Int number) { return number < 0 ? -static_cast<Bits>(number) : static_cast<Bits>(number); }
-
 std::uint64_t list_magnitude(const View& list) {
-  std::uint64_t most = absolute(list.size());
+  std::uint64_t most = magnitude(list.size());
   for (Int i = 0; i < list.size(); ++i)
-    most = std::max(most, list.is_nested() ? list_magnitude(list.list_at(i)) : absolute(list[i]));
+    most = std::max(most, list.is_nested() ? list_magnitude(list.list_at(i)) : magnitude(list[i]));
   return most;
 }
 
 /// For one value at the edge of the library, which the limit on its elements keeps small.
 struct Scratch {
-  detail::Budget budget{SIZE_MAX};
+  Budget budget{SIZE_MAX};
   Arena arena{budget};
 
   View kept(const Type& type, const Value& value, const std::string& field) {
@@ -212,7 +208,7 @@ Type packed_type(const grundy_type& type) {
   return declared;
 }
 
-void pack(const Type& type, const View& list, detail::Position& out) {
+void pack(const Type& type, const View& list, Position& out) {
   if (is_flat_set(type.levels) && (list.size() == 0 || (list[0] >= 0 && list[list.size() - 1] < mask_items))) {
     Int mask = 0;
     for (Int i = 0; i < list.size(); ++i) mask |= Int{1} << list[i];
@@ -242,7 +238,7 @@ std::uint64_t magnitude_of(const grundy_type& fields, const std::int64_t* next) 
   std::uint64_t most = 0;
   for (const grundy_type& field : std::span(fields.members, fields.count))
     most = std::max(most, field.kind == packed_kind ? list_magnitude(unpack(packed_type(field), next, scratch.arena))
-                                                    : absolute(*next++));
+                                                    : magnitude(*next++));
   return most;
 }
 
@@ -283,7 +279,7 @@ Value read_packed(const grundy_type& type, const std::int64_t*& next) {
   return {0, List::copy_of(unpack(packed_type(type), next, scratch.arena))};
 }
 
-void write_packed(const grundy_type& type, const Value& value, const std::string& field, detail::Position& out) {
+void write_packed(const grundy_type& type, const Value& value, const std::string& field, Position& out) {
   const Type declared = packed_type(type);
   pack(declared, Scratch().kept(declared, value, field), out);
 }

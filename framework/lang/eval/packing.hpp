@@ -6,10 +6,6 @@
 // fit in a word, every value has one encoding, and an encoding shows where it ends.
 #pragma once
 
-#include <grundy/table.h>
-
-#include <grundy/detail/reply.hpp>
-
 #include "lang/eval/arena.hpp"
 #include "lang/tree/type.hpp"
 
@@ -24,7 +20,7 @@ grundy_type table_type(const char* name, const Type& type);
 Type packed_type(const grundy_type& type);
 
 /// Appends a list that is in the form that its type keeps.
-void pack(const Type& type, const View& list, detail::Position& out);
+void pack(const Type& type, const View& list, Position& out);
 /// Advances `next` past the value.
 View unpack(const Type& type, const std::int64_t*& next, Arena& arena);
 
@@ -42,6 +38,6 @@ Value kept_form(const Type& type, const Value& value, const std::string& field);
 
 /// These take a type of `packed_kind`. Writing goes through `kept_form`.
 Value read_packed(const grundy_type& type, const std::int64_t*& next);
-void write_packed(const grundy_type& type, const Value& value, const std::string& field, detail::Position& out);
+void write_packed(const grundy_type& type, const Value& value, const std::string& field, Position& out);
 
 }  // namespace grundy::lang

@@ -1,7 +1,5 @@
 #include "lang/eval/primes.hpp"
 
-#include <grundy/detail/factor.hpp>
-
 namespace grundy::lang {
 namespace {
 
@@ -44,20 +42,13 @@ View Sieve::primes_up_to(Int last) {
   if (last <= reach_) return prefix_up_to(primes_, last);
   const Int reach = std::max(last, std::min(2 * reach_, max_sieved));
   Int* const primes = kept_.allocate<Int>(count_primes(reach));
+  std::vector<Int> found = small;
   Int* next = std::ranges::copy(small, primes).out;
-  std::vector<char> composite;
-  for (Int low = sieve_segment + 1; low <= reach; low += sieve_segment) {
-    kept_.budget().poll();
-    const Int size = std::min(sieve_segment, reach + 1 - low);
-    composite.assign(static_cast<std::size_t>(size), 0);
-    for (const Int p : small) {
-      if (p * p >= low + size) break;
-      for (Int i = p - 1 - (low - 1) % p; i < size; i += p) composite[static_cast<std::size_t>(i)] = 1;
-    }
-    for (Int i = 0; i < size; ++i) {
-      if (composite[static_cast<std::size_t>(i)] == 0) *next++ = low + i;
-    }
-  }
+  detail::add_primes(found, sieve_segment + 1, reach, [&] {
+    kept_.budget().poll(sieve_segment);
+    next = std::copy(found.begin() + std::ssize(small), found.end(), next);
+    found.resize(small.size());
+  });
   primes_ = {primes, next - primes};
   reach_ = reach;
   return prefix_up_to(primes_, last);

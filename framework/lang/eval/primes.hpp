@@ -11,7 +11,7 @@ Int count_primes(Int last);
 /// Keeps the primes that it has found, for a sweep that asks again and again.
 class Sieve {
  public:
-  explicit Sieve(detail::Budget& budget) : kept_(budget) {}
+  explicit Sieve(Budget& budget) : kept_(budget) {}
 
   /// The view lasts as long as the sieve.
   View primes_up_to(Int last);

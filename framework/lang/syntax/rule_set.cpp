@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "lang/syntax/claim_names.hpp"
 #include "lang/syntax/rule_lines.hpp"
 
@@ -286,6 +284,17 @@ std::vector<Expr> MoveLine::names() const {
     }
   }
   return all;
+}
+
+void RuleSet::each_formula(const std::function<void(Expr&)>& visit) {
+  for (Expr* formula : {&bounds, &where}) visit(*formula);
+  std::ranges::for_each(canonical, visit);
+  for (MoveLine& line : moves) {
+    std::ranges::for_each(line.variables, visit);
+    visit(line.legal);
+    if (line.score) visit(line.score);
+    for (std::vector<Expr>& part : line.parts) std::ranges::for_each(part, visit);
+  }
 }
 
 bool RuleSet::splits() const {

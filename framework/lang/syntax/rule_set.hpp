@@ -46,6 +46,8 @@ struct RuleSet {
   bool loopy = false;
   Scope scope;  // of the parameters, fields and definitions
 
+  /// Calls `visit` with each formula of the bounds, `where`, `canonical` and the moves, which it may replace.
+  void each_formula(const std::function<void(Expr&)>& visit);
   bool splits() const;
   bool scores() const;
   /// Whether all parameters, fields and variables of moves are numbers, and no move scores.

@@ -1,7 +1,6 @@
 // Text that a user wrote, and errors that point into it.
 #pragma once
 
-#include <grundy/detail/vocabulary.hpp>
 #include <memory>
 #include <string>
 #include <string_view>

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <map>

@@ -1,5 +1,4 @@
 // Free and bound variables. Every pass that looks for a variable, or replaces one, goes through these.
-#include <algorithm>
 
 #include "lang/tree/expr.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace grundy::lang {
 
 Expr make(Node node) {
@@ -32,11 +30,7 @@ Expr variable(std::string name, std::size_t slot, int depth) {
   return make({.op = Op::variable, .value = static_cast<Int>(slot), .name = std::move(name), .depth = depth});
 }
 
-Expr list_of(const std::vector<Int>& numbers) {
-  std::vector<Expr> elements(numbers.size());
-  std::ranges::transform(numbers, elements.begin(), number);
-  return make(Op::list, std::move(elements));
-}
+Expr list_of(const std::vector<Int>& numbers) { return make(Op::list, numbers | transform(number) | to_vector); }
 
 Expr both(const Expr& a, const Expr& b) {
   if (a->op == Op::number) return a->value != 0 ? b : a;

@@ -42,6 +42,7 @@ Expr either(const Expr& a, const Expr& b);
 /// Turns a comparison round instead of wrapping it in `not`.
 Expr negation(const Expr& formula);
 
+inline Expr only_if(const Expr& condition, const Expr& consequence) { return either(negation(condition), consequence); }
 /// `a op b op c`, grouped to the left. There is at least one operand.
 Expr chain(Op op, const std::vector<Expr>& operands);
 /// The operands of such a chain, however it is grouped. Any other formula is its own only operand.
@@ -74,3 +75,7 @@ Expr rebound(const Node& comprehension, std::size_t clause, std::size_t slot, co
 std::string to_string(const Node& formula);
 
 }  // namespace grundy::lang
+
+namespace grundy {
+using lang::Expr, lang::Node;
+}

@@ -1,7 +1,5 @@
 #include "lang/tree/operators.hpp"
 
-#include <algorithm>
-
 namespace grundy::lang {
 namespace {
 

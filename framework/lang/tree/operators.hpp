@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "platform/vocabulary.hpp"
+
 namespace grundy::lang {
 
 using Int = std::int64_t;
@@ -177,3 +179,7 @@ inline bool is_comparison(Op op) { return is_binary(op) && traits(op).precedence
 inline bool is_ordering(Op op) { return is_comparison(op) && !traits(op).commutes; }
 
 }  // namespace grundy::lang
+
+namespace grundy {
+using lang::Int, lang::Op;
+}

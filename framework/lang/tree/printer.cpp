@@ -1,8 +1,6 @@
 // Formulas as text, with few brackets and as a person would write them.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "lang/tree/expr.hpp"
 
 namespace grundy::lang {

@@ -2,9 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <utility>
-
 namespace grundy::lang {
 namespace {
 
@@ -117,9 +114,7 @@ Expr Scope::resolve_name(const Node& parsed) const {
   if (find_operator(parsed.name) != nullptr || is_defined(parsed.name) || borrowed_.contains(parsed.name)) {
     fail(parsed.place, fmt::format("{0} is a function; write {0}(...)", parsed.name));
   }
-  std::vector<std::string> known;
-  known.reserve(visible_.size() + questions_.size());
-  for (const auto& [name, value] : visible_) known.push_back(name);
+  auto known = visible_ | transform([](const auto& entry) { return entry.first; }) | to_vector;
   for (const auto& [name, question] : questions_) known.push_back(name);
   std::string mend = known.empty() ? "" : fmt::format("; the names here are {}", fmt::join(known, ", "));
   if (parsed.name.size() > 1 && !suggestion(parsed.name, known).empty()) mend = suggestion(parsed.name, known);
@@ -146,10 +141,8 @@ Expr Scope::resolve_call(const Node& parsed) {
   }
   if (call.name == "parts")
     fail(call.place, "parts(...) can only be the whole result of a move; give each case a line of its own");
-  std::vector<std::string> known;
-  for (const Traits& row : operators()) {
-    if (row.is_function()) known.emplace_back(row.text);
-  }
+  const std::span<const Traits> rows = operators();
+  auto known = rows | filter(&Traits::is_function) | transform(&Traits::text) | ranges::to<std::vector<std::string>>;
   for (const auto* definitions : {&definitions_, &borrowed_}) {
     for (const auto& [name, definition] : *definitions) known.push_back(name);
   }

@@ -6,7 +6,7 @@
 
 namespace grundy::python {
 
-class Columns {
+class Columns : boost::noncopyable {
  public:
   enum Mark : std::uint8_t { number, null, label };
 
@@ -17,9 +17,6 @@ class Columns {
   };
 
   explicit Columns(std::size_t memory) : budget_(memory), outcomes_(budget_) {}
-  Columns(const Columns&) = delete;
-  Columns& operator=(const Columns&) = delete;
-  ~Columns() = default;
 
   RowStream stream();
 

@@ -17,16 +17,13 @@ namespace grundy::python {
 namespace nb = nanobind;
 
 /// Its members need the GIL, except that the table's queries take it themselves.
-class FunctionGame {
+class FunctionGame : boost::noncopyable {
  public:
   using Words = std::vector<std::int64_t>;
 
   /// An option of the class `parts` is a sum, whose parts it gives when iterated.
   FunctionGame(nb::object options, nb::object parts, std::string name, std::vector<std::string> fields, bool loopy,
                std::size_t memory);
-  FunctionGame(const FunctionGame&) = delete;
-  FunctionGame& operator=(const FunctionGame&) = delete;
-  ~FunctionGame() = default;
 
   /// Points to this game.
   grundy_table table();

@@ -9,12 +9,8 @@
 
 namespace grundy::rules::native {
 
-using lang::Expr;
-using lang::Node;
-using lang::Op;
-
 /// A set of the numbers below this can be one word.
-inline constexpr lang::Int mask_size = 63;
+inline constexpr Int mask_size = 63;
 
 /// Generated source, and what it needs of the engine.
 struct Program {
@@ -49,7 +45,7 @@ class Code {
     int lists = 0;  // places so far that make one
   };
 
-  Code(Unit& unit, plan::Ranges ranges) : unit_(&unit), ranges_(std::move(ranges)) {}
+  Code(Unit& unit, lang::Ranges ranges) : unit_(&unit), ranges_(std::move(ranges)) {}
 
   Text number(const Expr& formula) const;
   Text truth(const Expr& formula) const { return "(" + number(formula) + " != 0)"; }
@@ -63,8 +59,8 @@ class Code {
   void name(const Node& variable, const Item& item) { names_[variable.slot()] = item; }
   /// The same with a new name, whose declaration it returns.
   Text declare(const Node& variable, const Item& value);
-  plan::Ranges& ranges() { return ranges_; }
-  const plan::Ranges& ranges() const { return ranges_; }
+  lang::Ranges& ranges() { return ranges_; }
+  const lang::Ranges& ranges() const { return ranges_; }
 
   /// Runs the body if the conditions hold.
   Text provided(const std::vector<Expr>& conditions, const Body& body) const;
@@ -100,16 +96,16 @@ class Code {
 
   Text each(const Expr& list, bool in_order, const Use& use) const;
   Text clauses(std::span<const Expr> rest, bool in_order, const Body& body) const;
-  Text bind(const Node& variable, const Expr& pattern, const Item& value, const plan::Range& range);
+  Text bind(const Node& variable, const Expr& pattern, const Item& value, const lang::Range& range);
   Expr narrowed_list(const plan::Line& line, std::size_t level) const;
   Text range_loop(const plan::Line& line, std::size_t level, const Body& inside) const;
 
   Unit* unit_;
-  plan::Ranges ranges_;
+  lang::Ranges ranges_;
   std::map<std::size_t, Item> names_;
 };
 
-std::string literal(lang::Int number);
+std::string literal(Int number);
 /// A loop of `name` from `low` to `high`, in stretches between which it can be stopped. `high` must be cheap.
 std::string paid_loop(std::string_view name, std::string_view low, std::string_view high, std::string_view body);
 

@@ -7,11 +7,11 @@ namespace grundy::rules::native {
 namespace {
 
 /// Empty unless the list is an ascending set that fits a word.
-std::optional<lang::Int> mask_of(const lang::View& list) {
-  lang::Int mask = 0;
-  for (lang::Int i = 0; i < list.size(); ++i) {
+std::optional<Int> mask_of(const lang::View& list) {
+  Int mask = 0;
+  for (Int i = 0; i < list.size(); ++i) {
     if (list.is_nested() || list[i] < 0 || list[i] >= mask_size || mask >> list[i] != 0) return std::nullopt;
-    mask |= lang::Int{1} << list[i];
+    mask |= Int{1} << list[i];
   }
   return mask;
 }
@@ -20,7 +20,7 @@ std::optional<lang::Int> mask_of(const lang::View& list) {
 bool is_filter(const Node& list) {
   const auto is_loop = [](const Expr& clause) { return clause->op == Op::each; };
   return list.op == Op::comprehension && std::ranges::count_if(list.args, is_loop) == 1 && is_loop(list.args[1]) &&
-         plan::is_variable(list.arg(0), list.arg(1).slot()) && list.arg(1).args.size() == 1;
+         lang::is_variable(list.arg(0), list.arg(1).slot()) && list.arg(1).args.size() == 1;
 }
 
 }  // namespace
@@ -104,9 +104,9 @@ Code::Text Code::bits(const Expr& list, bool all_fit) const {
 std::optional<Code::Text> Code::constant_masks(const Expr& lists) const {
   const std::optional<lang::Value>& known = ranges_.constants().value(lists);
   if (lists->depth != 2 || !known || !known->list) return std::nullopt;
-  std::vector<lang::Int> masks;
-  for (lang::Int i = 0; i < known->list->size(); ++i) {
-    const std::optional<lang::Int> one = mask_of(known->list->View::list_at(i));
+  std::vector<Int> masks;
+  for (Int i = 0; i < known->list->size(); ++i) {
+    const std::optional<Int> one = mask_of(known->list->View::list_at(i));
     if (!one) return std::nullopt;
     masks.push_back(*one);
   }

@@ -1,7 +1,6 @@
 // Loops: over the elements of a list, the clauses of a comprehension, and the moves of a line.
 #include <fmt/format.h>
 
-#include "lang/eval/collections.hpp"
 #include "rules/native/code.hpp"
 
 namespace grundy::rules::native {
@@ -9,9 +8,9 @@ namespace {
 
 /// Whether its vertices fit a word, and each edge is listed at both its ends.
 bool is_small_graph(const lang::View& graph) {
-  for (lang::Int v = 0; v < graph.size() && v < mask_size; ++v) {
-    for (lang::Int i = 0; i < graph.list_at(v).size(); ++i) {
-      const lang::Int u = graph.list_at(v)[i];
+  for (Int v = 0; v < graph.size() && v < mask_size; ++v) {
+    for (Int i = 0; i < graph.list_at(v).size(); ++i) {
+      const Int u = graph.list_at(v)[i];
       if (u < 0 || u >= graph.size() || !lang::is_member({v}, graph.list_at(u))) return false;
     }
   }
@@ -95,7 +94,7 @@ Code::Text Code::each(const Expr& list, bool in_order, const Use& use) const {
                      paid_loop(i, "1", i + "_size", use(element)));
 }
 
-Code::Text Code::bind(const Node& variable, const Expr& pattern, const Item& value, const plan::Range& range) {
+Code::Text Code::bind(const Node& variable, const Expr& pattern, const Item& value, const lang::Range& range) {
   ranges_.set(variable.slot(), range);
   if (!pattern) return declare(variable, value);
   const Text whole = fresh("whole");
@@ -142,7 +141,7 @@ Expr Code::narrowed_list(const plan::Line& line, std::size_t level) const {
   if (line.safe || level + 1 != line.loops.size() || loop.list->op != Op::range || !unit_->masks) return loop.list;
   const Expr first = lang::unchain(Op::logical_and, line.guards[0])[0];
   const Node& test = first->op == Op::logical_not ? first->arg(0) : *first;
-  if (test.op != Op::in || !plan::is_variable(test.arg(0), loop.variable->slot()) || test.arg(1).op != Op::variable ||
+  if (test.op != Op::in || !lang::is_variable(test.arg(0), loop.variable->slot()) || test.arg(1).op != Op::variable ||
       !is_mask(test.args[1]) || !ranges_.of(loop.list).within(0, mask_size - 1)) {
     return loop.list;
   }
@@ -190,9 +189,7 @@ Code::Text Code::parts(const plan::Line& line,
       text += use(*this, part);
       continue;
     }
-    std::vector<Expr> fields;
-    fields.reserve(part.size());
-    for (const Expr& column : part) fields.push_back(column->args[0]);
+    const auto fields = part | transform([](const Expr& column) { return column->args[0]; }) | to_vector;
     text += clauses(std::span(part[0]->args).subspan(1), false, [&](const Code& inner) { return use(inner, fields); });
   }
   return text;

@@ -7,7 +7,7 @@ namespace grundy::rules::native {
 
 using Form = Item::Form;
 
-std::string literal(lang::Int number) { return number == INT64_MIN ? "least" : fmt::format("Int{{{}}}", number); }
+std::string literal(Int number) { return number == INT64_MIN ? "least" : fmt::format("Int{{{}}}", number); }
 
 const char* Item::type() const { return form == Form::number ? "Int" : form == Form::list ? "List" : "Word"; }
 
@@ -42,8 +42,8 @@ Code::Text Code::operation(const Expr& formula) const {
   if (is_sum && ranges_.of(formula).safe) return fmt::format("({} {} {})", a, symbol, b);
   if (node.op == Op::negate && ranges_.of(formula).safe) return "(-" + a + ")";
   if (node.op == Op::divide || node.op == Op::modulo) {
-    const plan::Range dividend = ranges_.of(node.args[0]);
-    const plan::Range divisor = ranges_.of(node.args[1]);
+    const lang::Range dividend = ranges_.of(node.args[0]);
+    const lang::Range divisor = ranges_.of(node.args[1]);
     const bool narrow = dividend.high <= UINT32_MAX && divisor.high <= UINT32_MAX;
     if (dividend.low >= 0 && divisor.low >= 1)
       return fmt::format("as<Int>(as<{0}>({1}) {2} as<{0}>({3}))", narrow ? "unsigned" : "Word", a, symbol, b);

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "rules/positions.hpp"
+#include "rules/interpret/positions.hpp"
 
 namespace grundy::rules::native {
 
-using plan::Linear;
+using lang::Linear;
 
 Grid::Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> limits)
     : layout_(&layout), cell_(cell), top_(unit_, layout.ranges) {
@@ -28,15 +28,13 @@ Grid::Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> lim
     } else {
       within_.insert(within_.end(), {axis, argument(fmt::format("(e{} - 1)", i)) - axis});
     }
-    const auto end = static_cast<lang::Int>(layout.ranges.of(layout.axes[i].variable).high);
+    const auto end = static_cast<Int>(layout.ranges.of(layout.axes[i].variable).high);
     if (end < layout.shape->largest) within_.push_back(Linear(end) - axis);
   }
 }
 
-plan::Line Grid::nest(const Expr& condition, const plan::Ranges& ranges) const {
-  std::vector<Expr> variables;
-  variables.reserve(size());
-  for (const plan::Axis& axis : layout_->axes) variables.push_back(axis.variable);
+plan::Line Grid::nest(const Expr& condition, const lang::Ranges& ranges) const {
+  const std::vector<Expr> variables = layout_->axes | transform(&plan::Axis::variable) | to_vector;
   plan::Line loops = plan::nest_of(variables, layout_->in_axes(condition), ranges);
   loops.limits.insert(loops.limits.end(), within_.begin(), within_.end());
   return loops;
@@ -73,7 +71,7 @@ Grid::Texts Grid::place(const Texts& fields) const {
   for (const plan::Axis& axis : layout_->axes) {
     Text sum = fmt::format("as<Word>({})", literal(axis.value.constant()));
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      const lang::Int times = axis.value.times(layout_->shape->rules->fields[i]->slot());
+      const Int times = axis.value.times(layout_->shape->rules->fields[i]->slot());
       if (times != 0) sum += fmt::format(" + as<Word>({}) * as<Word>({})", times, fields[i]);
     }
     coordinates.push_back("as<Int>(" + sum + ")");

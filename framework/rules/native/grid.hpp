@@ -12,7 +12,7 @@ namespace grundy::rules::native {
 /// How a table keeps each position.
 enum class Cell : std::uint8_t { loss_bit, below_64, two_bytes, four_bytes };
 
-class Grid {
+class Grid : boost::noncopyable {
  public:
   using Text = std::string;
   using Texts = std::vector<Text>;
@@ -21,9 +21,6 @@ class Grid {
 
   /// With `limits`, the own arguments from that one on are the first and the last place on each axis but the first.
   Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> limits = {});
-  Grid(const Grid&) = delete;
-  Grid& operator=(const Grid&) = delete;
-  ~Grid() = default;
 
   std::size_t size() const { return layout_->axes.size(); }
   Code::Unit& unit() { return unit_; }
@@ -32,7 +29,7 @@ class Grid {
   const Texts& here() const { return here_; }
 
   /// The loops over the cells whose fields meet the condition.
-  plan::Line nest(const Expr& condition, const plan::Ranges& ranges) const;
+  plan::Line nest(const Expr& condition, const lang::Ranges& ranges) const;
   /// All but the last loop. In `row`, that one runs from `low` to `high`, and `row` is the index of its cell 0.
   Text rows(const plan::Line& nest, const Row& row) const;
   /// The last loop, in which `cell` is the index.
@@ -59,7 +56,7 @@ class Grid {
   Code::Unit unit_;
   Code top_;
   Texts here_;
-  std::vector<plan::Linear> within_;  // limits that keep to the table and to the rows that are asked for
+  std::vector<lang::Linear> within_;  // limits that keep to the table and to the rows that are asked for
 };
 
 /// Fills rows with values. A line with a running set needs cells of two bytes or more.
@@ -73,8 +70,8 @@ struct Survey {
   Expr where{};
   Expr sum{};
   Expr claim{};
-  bool asks_others = false;                          // about other positions than the one in hand
-  std::vector<std::pair<Expr, lang::Int>> inputs{};  // variables for numbers, so that one program serves any sizes
+  bool asks_others = false;                    // about other positions than the one in hand
+  std::vector<std::pair<Expr, Int>> inputs{};  // variables for numbers, so that one program serves any sizes
 };
 
 /// In place of the number of values, it takes that of the cells that are filled. Its own arguments are the

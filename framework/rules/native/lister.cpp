@@ -1,7 +1,6 @@
 #include "rules/native/lister.hpp"
 
 #include "engines/search/table_expander.hpp"
-#include "lang/eval/packing.hpp"
 #include "rules/native/search.hpp"
 
 namespace grundy::rules::native {
@@ -20,7 +19,7 @@ class Listers::Lister : public engines::Expander, Sink {
         arena_(rules.budget()),
         fields_(types_.size()) {}
 
-  void expand(detail::Words state, engines::Expansion& expansion) override {
+  void expand(Words state, engines::Expansion& expansion) override {
     expansion_ = &expansion;
     if (list_natively(state)) {
       if (++listed_ <= first_audited || listed_ % audited_every == 0) audit(state);
@@ -38,12 +37,12 @@ class Listers::Lister : public engines::Expander, Sink {
   /// Takes all the options, where the search might stop at one.
   struct Recorder : Sink {
     Lister* lister;
-    std::vector<detail::Position> parts{};
+    std::vector<Position> parts{};
     PlanAudit::Options options{};
   };
 
   /// With the program that has just listed the state.
-  [[gnu::noinline]] void audit(detail::Words state) {
+  [[gnu::noinline]] void audit(Words state) {
     const auto part = [](Sink* sink, const Int* fields) {
       Recorder& self = *static_cast<Recorder*>(sink);
       self.parts.push_back(detail::owned(self.lister->words_of(fields)));
@@ -66,7 +65,7 @@ class Listers::Lister : public engines::Expander, Sink {
     });
   }
 
-  void run(Module& module, detail::Words state, Sink& sink) {
+  void run(Module& module, Words state, Sink& sink) {
     const lang::Arena::Frame frame(arena_);
     const Int* next = state.data();
     for (std::size_t i = 0; i < types_.size(); ++i)
@@ -76,7 +75,7 @@ class Listers::Lister : public engines::Expander, Sink {
 
   bool is_word(const lang::Type& type) const { return type.depth() == 0 || (masks_ && is_flat_set(type)); }
 
-  bool list_natively(detail::Words state) {
+  bool list_natively(Words state) {
     masks_ = may_mask_ && all_->fits_masks(state, arena_);
     std::optional<std::unique_ptr<Module>>& slot = modules_.at(masks_ ? 1 : 0);
     if (!slot) slot = all_->load(masks_, true);
@@ -99,11 +98,9 @@ class Listers::Lister : public engines::Expander, Sink {
     self.expansion_->add_to_next(self.words_of(fields));
   }
 
-  detail::Words words_of(const Int* fields) {
-    return has_lists_ ? packed(fields) : detail::Words(fields, types_.size());
-  }
+  Words words_of(const Int* fields) { return has_lists_ ? packed(fields) : Words(fields, types_.size()); }
 
-  detail::Words packed(const Int* fields) {
+  Words packed(const Int* fields) {
     const lang::Arena::Frame frame(arena_);
     words_.clear();
     for (const lang::Type& type : types_) {
@@ -122,7 +119,7 @@ class Listers::Lister : public engines::Expander, Sink {
   lang::Arena arena_;
   std::array<std::optional<std::unique_ptr<Module>>, 2> modules_;  // without masks and with, once they are sought
   std::vector<Int> fields_;
-  detail::Position words_;
+  Position words_;
   engines::Expansion* expansion_ = nullptr;
   bool may_mask_ = true;
   std::uint64_t listed_ = 0;
@@ -136,7 +133,7 @@ std::unique_ptr<engines::Expander> Listers::expander(const detail::Rules& rules)
 }
 
 /// Whether the state has sets of numbers, and each is one word.
-bool Listers::fits_masks(detail::Words state, lang::Arena& arena) const {
+bool Listers::fits_masks(Words state, lang::Arena& arena) const {
   const lang::Arena::Frame frame(arena);
   const Int* next = state.data();
   bool has_set = false;
@@ -152,7 +149,7 @@ bool Listers::fits_masks(detail::Words state, lang::Arena& arena) const {
   return has_set;
 }
 
-bool Listers::is_cached(detail::Words state) {
+bool Listers::is_cached(Words state) {
   lang::Arena arena(*context_->budget);
   try {
     return load(fits_masks(state, arena), false) != nullptr;
@@ -168,7 +165,7 @@ std::unique_ptr<Module> Listers::load(bool masks, bool may_compile) {
   if (shape == nullptr) return nullptr;
   try {
     if (!programs_.contains(masks)) programs_[masks] = search_program(*shape, Goal::options, masks, false);
-    return std::make_unique<Module>(programs_[masks], Workshop{context_, may_compile});
+    return std::make_unique<Module>(programs_[masks], CompilePolicy{context_, may_compile});
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::bad_input) throw;
     if (context_->native) refuse_native(error.what());

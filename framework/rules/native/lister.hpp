@@ -15,12 +15,12 @@ namespace grundy::rules::native {
 class Listers {
  public:
   /// `shape` gives null if the rules are too long to compile.
-  Listers(const lang::RuleSet& rules, std::function<const plan::Shape*()> shape, const engines::Context& context,
+  Listers(const lang::RuleSet& rules, std::function<const plan::Shape*()> shape, const Context& context,
           PlanAudit& audit)
       : rules_(&rules), shape_(std::move(shape)), context_(&context), audit_(&audit) {}
 
   /// Whether the program for this state needs no compiler.
-  bool is_cached(detail::Words state);
+  bool is_cached(Words state);
   std::unique_ptr<engines::Expander> expander(const detail::Rules& rules);
   /// Later expanders only interpret.
   void give_up() { unsuited_ = true; }
@@ -30,11 +30,11 @@ class Listers {
 
   /// Null if there can be none. Throws `NotCached`.
   std::unique_ptr<Module> load(bool masks, bool may_compile);
-  bool fits_masks(detail::Words state, lang::Arena& arena) const;
+  bool fits_masks(Words state, lang::Arena& arena) const;
 
   const lang::RuleSet* rules_;
   std::function<const plan::Shape*()> shape_;
-  const engines::Context* context_;
+  const Context* context_;
   PlanAudit* audit_;
   std::mutex mutex_;
   std::map<bool, Program> programs_;  // by whether sets are masks

@@ -6,6 +6,8 @@ namespace grundy::rules::native {
 namespace {
 
 constexpr Int steps_per_poll = 1 << 16;
+constexpr Steps loading_steps = 2 * engines::million;
+constexpr Steps compiling_steps = 200 * engines::million;
 constexpr std::size_t first_arena = 1 << 12;    // words
 constexpr std::size_t largest_arena = 1 << 24;  // so that no list can pass the interpreter's limit
 constexpr Int largest_sieved = Int{1} << 30;
@@ -22,7 +24,7 @@ std::vector<std::string> processor_flags() {
   return {};
 }
 
-platform::Library library_for(const Program& program, const Workshop& workshop) {
+platform::Library library_for(const Program& program, const CompilePolicy& policy) {
   platform::Compilation compilation{.name = "the game's native code",
                                     .arguments = processor_flags(),
                                     .input = program.text,
@@ -35,10 +37,16 @@ platform::Library library_for(const Program& program, const Workshop& workshop) 
        "-fno-exceptions", "-fasynchronous-unwind-tables", "-w", "-x", "c++", "-"});
   // The loops of a search are short, and setting up vectors for them costs more than it saves.
   if (!program.has_rows) compilation.arguments.insert(compilation.arguments.end(), {"-O2", "-fno-tree-vectorize"});
+  const Context& context = *policy.context;
+  if (Share::decides()) {  // so it goes as if the command had begun with an empty cache
+    const std::scoped_lock lock(context.work->mutex);
+    if (!policy.may_compile && !context.work->programs.contains(program.text)) throw NotCached();
+    context.budget->poll(context.work->programs.contains(program.text) ? loading_steps : compiling_steps);
+    context.work->programs.insert(program.text);
+  }
   if (const auto library = platform::cached_library(compilation)) return *library;
-  if (!workshop.may_compile) throw NotCached();
-  if (!platform::has_compiler()) throw plan::Unsuited("there is no compiler");
-  const engines::Context& context = *workshop.context;
+  if (!policy.may_compile) throw NotCached();
+  if (!platform::has_compiler()) throw lang::Unsupported("there is no compiler");
   const std::string status = context.budget->status();
   context.budget->report("compiling the rules");
   try {
@@ -48,12 +56,12 @@ platform::Library library_for(const Program& program, const Workshop& workshop) 
   } catch (const std::runtime_error& error) {
     context.budget->poll();
     context.warn(std::string("the rules are interpreted, which is slow, since ") + error.what());
-    throw plan::Unsuited(error.what());
+    throw lang::Unsupported(error.what());
   }
 }
 
 Int words_in(const lang::View& list) {
-  if (list.size() > lang::View::max_stored) throw plan::Unsuited("a constant list is very long");
+  if (list.size() > lang::View::max_stored) throw lang::Unsupported("a constant list is very long");
   Int words = list.size() + 1;
   for (Int i = 0; list.is_nested() && i < list.size(); ++i) words += words_in(list.list_at(i));
   return words;
@@ -77,11 +85,11 @@ lang::View view_of(Int item, int depth, lang::Arena& arena) {
   return {lists, list[0]};
 }
 
-Module::Module(Program program, const Workshop& workshop)
+Module::Module(Program program, const CompilePolicy& policy)
     : Job{},
       program_(std::move(program)),
-      budget_(workshop.context->budget),
-      entry_(library_for(program_, workshop).function<void(Job*)>("run")),
+      budget_(policy.context->budget),
+      entry_(library_for(program_, policy).function<void(Job*)>("run")),
       evaluator_(*budget_),
       arena_(*budget_, first_arena),
       lasting_(*budget_),
@@ -89,7 +97,7 @@ Module::Module(Program program, const Workshop& workshop)
   halt = [](Job* /*job*/, Halt why) { throw Halted(why); };
   refuel = [](Job* job) {
     Module& self = *static_cast<Module*>(job);
-    self.budget_->poll();
+    self.budget_->poll(steps_per_poll - job->fuel);
     self.steps_ += steps_per_poll - std::exchange(job->fuel, steps_per_poll);
     if (self.steps_ > self.most_steps_) throw Halted(Halt::values);
   };
@@ -147,7 +155,7 @@ Int Module::store(const lang::View& list) {
 }
 
 lang::List Module::load(Int list, int depth) {
-  detail::Budget unlimited(SIZE_MAX);
+  Budget unlimited(SIZE_MAX);
   lang::Arena arena(unlimited);
   return lang::List::copy_of(view_of(list, depth, arena));
 }
@@ -169,8 +177,8 @@ Int Module::interpret(int which, const Int* operands) {
 
 void* Module::resize(int which, Int bytes, bool keep) {
   const auto size = static_cast<std::size_t>(bytes);
-  detail::Buffer<char>& memory = blocks_.try_emplace(which, *budget_).first->second;
-  if (!keep && memory.size() != size) memory = detail::Buffer<char>(*budget_);
+  Buffer<char>& memory = blocks_.try_emplace(which, *budget_).first->second;
+  if (!keep && memory.size() != size) memory = Buffer<char>(*budget_);
   memory.grow_to(size);
   return memory.data();
 }
@@ -187,17 +195,10 @@ Int Module::least_factor(Int n) {
   least_factors_.grow_to(static_cast<std::size_t>(size));
   unsigned short* const least = least_factors_.data();
   least_factors = least;
-  // Larger primes go first, so that the least is the last to be written.
-  const lang::List primes =
-      evaluator_.list(*lang::make(Op::primes, {lang::number(lang::apply(Op::isqrt, size).value_or(0))}));
+  const std::vector<Int> primes = detail::primes_up_to(lang::apply(Op::isqrt, size).value_or(0));
   for (; factored < size; factored = std::min(factored + segment, size)) {
-    budget_->poll();
-    const Int stop = std::min(factored + segment, size);
-    for (Int i = primes.size(); i-- > 0;) {
-      const Int p = primes[i];
-      for (Int multiple = std::max(p, (factored + p - 1) / p) * p; multiple < stop; multiple += p)
-        least[multiple] = static_cast<unsigned short>(p);
-    }
+    budget_->poll(2 * segment);
+    detail::sieve(factored, std::min(factored + segment, size), primes, least + factored);
   }
   return least[n] == 0 ? n : least[n];
 }

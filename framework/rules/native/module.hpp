@@ -17,21 +17,18 @@ struct Halted : std::exception {
 struct NotCached : std::exception {};
 
 /// Where programs come from.
-struct Workshop {
-  const engines::Context* context;
+struct CompilePolicy {
+  const Context* context;
   bool may_compile = false;
 };
 
 /// Of a list of generated code, for as long as that lasts.
 lang::View view_of(Int item, int depth, lang::Arena& arena);
 
-class Module : Job {
+class Module : Job, boost::noncopyable {
  public:
-  /// The program defines `extern "C" void run(Job*)`. Throws `NotCached`, or `Unsuited` if it cannot be compiled.
-  Module(Program program, const Workshop& workshop);
-  Module(const Module&) = delete;
-  Module& operator=(const Module&) = delete;
-  ~Module() = default;
+  /// The program defines `extern "C" void run(Job*)`. Throws `NotCached`, or `Unsupported` if it cannot be compiled.
+  Module(Program program, const CompilePolicy& policy);
 
   /// Throws `Halted`.
   void run(void* table, const Int* inputs, Int* outputs);
@@ -53,14 +50,14 @@ class Module : Job {
   void empty_arena();
 
   Program program_;
-  detail::Budget* budget_;
+  Budget* budget_;
   void (*entry_)(Job*) = nullptr;
   lang::Evaluator evaluator_;
-  detail::Buffer<Int> arena_;
-  detail::Buffer<Int> lasting_;  // the constants' lists
+  Buffer<Int> arena_;
+  Buffer<Int> lasting_;  // the constants' lists
   std::vector<Int> constants_;
-  std::map<int, detail::Buffer<char>> blocks_;
-  detail::Buffer<unsigned short> least_factors_;
+  std::map<int, Buffer<char>> blocks_;
+  Buffer<unsigned short> least_factors_;
   Int steps_ = 0;
   Int most_steps_ = INT64_MAX;
   Int unsieved_ = 0;  // numbers that were factored one by one

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "lang/eval/packing.hpp"
-
 namespace grundy::rules::native {
 namespace {
 
@@ -14,12 +12,12 @@ bool is_same(const lang::Value& a, const lang::Value& b) { return a.number == b.
 
 }  // namespace
 
-Search::Search(const plan::Shape& shape, Goal goal, const Workshop& workshop)
+Search::Search(const plan::Shape& shape, Goal goal, const CompilePolicy& policy)
     : shape_(&shape),
       goal_(goal),
-      workshop_(&workshop),
+      policy_(&policy),
       masks_(std::ranges::any_of(shape.rules->types, is_flat_set)),
-      arena_(*workshop.context->budget),
+      arena_(*policy.context->budget),
       root_(shape.rules->fields.size()),
       arguments_(root_.size() + 1),
       results_(root_.size()) {}
@@ -30,7 +28,7 @@ bool Search::is_word(std::size_t field) const {
 }
 
 /// False if a set does not fit a word, though it must.
-bool Search::read(detail::Words state) {
+bool Search::read(Words state) {
   const Int* next = state.data();
   for (std::size_t i = 0; i < root_.size(); ++i) {
     const lang::Type& type = shape_->rules->types[i];
@@ -45,11 +43,11 @@ bool Search::read(detail::Words state) {
   return true;
 }
 
-std::optional<Int> Search::solve(detail::Words state, Int most) {
+std::optional<Int> Search::solve(Words state, Int most) {
   while (!faulted_) {
     try {
       if (!read(state)) throw Halted(Halt::fault);
-      if (!module_) module_.emplace(search_program(*shape_, goal_, masks_, workshop_->context->misere()), *workshop_);
+      if (!module_) module_.emplace(search_program(*shape_, goal_, masks_, policy_->context->misere()), *policy_);
       return decoded(descend(most));
     } catch (const Halted& halted) {
       if (halted.why == Halt::values) break;
@@ -69,10 +67,10 @@ Int Search::decoded(Int result) const {
 PlanAudit::Answers Search::answers() {
   using Kind = PlanAudit::Answers::Kind;
   const Kind kind = goal_ == Goal::margin ? Kind::margins : goal_ == Goal::outcome ? Kind::outcomes : Kind::values;
-  return {kind, [this](detail::Words state) { return recall(state); }, true};
+  return {kind, [this](Words state) { return recall(state); }, true};
 }
 
-std::optional<Int> Search::recall(detail::Words state) {
+std::optional<Int> Search::recall(Words state) {
   const Int direct = direct_;
   const bool fits = read(state);
   direct_ = direct;
@@ -107,7 +105,7 @@ Search::Fields Search::deep_position() const {
 
 Int Search::descend(Int most) {
   std::vector<Fields> waiting;
-  detail::Buffer<char> charge(arena_.budget());
+  Buffer<char> charge(arena_.budget());
   while (true) {
     try {
       const Int answer = run(waiting.empty() ? root_ : waiting.back(), most);

@@ -19,10 +19,10 @@ inline bool is_flat_set(const lang::Type& type) { return type.depth() == 1 && ty
 
 class Search {
  public:
-  Search(const plan::Shape& shape, Goal goal, const Workshop& workshop);
+  Search(const plan::Shape& shape, Goal goal, const CompilePolicy& policy);
 
   /// Of a canonical position. Empty if the interpreter must judge, or once all its runs have taken `most` steps.
-  std::optional<Int> solve(detail::Words state, Int most = INT64_MAX);
+  std::optional<Int> solve(Words state, Int most = INT64_MAX);
   /// What is known so far, after a position has been solved.
   PlanAudit::Answers answers();
   /// Whether it gave up on a number that a shape for larger ones would allow.
@@ -31,8 +31,8 @@ class Search {
  private:
   using Fields = std::vector<lang::Value>;
 
-  bool read(detail::Words state);
-  std::optional<Int> recall(detail::Words state);
+  bool read(Words state);
+  std::optional<Int> recall(Words state);
   Int decoded(Int result) const;
   Int run(const Fields& fields, Int most, bool only_recalls = false);
   Int descend(Int most);
@@ -41,7 +41,7 @@ class Search {
 
   const plan::Shape* shape_;
   Goal goal_;
-  const Workshop* workshop_;
+  const CompilePolicy* policy_;
   bool masks_;
   bool faulted_ = false;
   bool outgrown_ = false;

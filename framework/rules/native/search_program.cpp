@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include "rules/native/search.hpp"
-#include "rules/positions.hpp"
 
 namespace grundy::rules::native {
 namespace {
@@ -123,10 +122,10 @@ job->results[0] = known(job, memo, {8});
   Text size_checks() const {
     Text text;
     for (std::size_t i = 0; i < fields_.size(); ++i) {
-      const plan::Range range = shape_->ranges.of(rules_->fields[i]);
+      const lang::Range range = shape_->ranges.of(rules_->fields[i]);
       if (fields_[i].form != Item::Form::number) continue;
       text += fmt::format("if (f{0} < {1} || f{0} > {2}) halt(job, Halt::size);\n", i,
-                          literal(static_cast<lang::Int>(range.low)), literal(static_cast<lang::Int>(range.high)));
+                          literal(static_cast<Int>(range.low)), literal(static_cast<Int>(range.high)));
     }
     return text;
   }

@@ -5,8 +5,6 @@
 // once. Only the few that are left try their other moves.
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include "rules/native/grid.hpp"
 
 namespace grundy::rules::native {

@@ -10,7 +10,7 @@ namespace {
 bool is_own_answer(const Node& node) { return node.op == Op::ask && node.args.empty(); }
 
 bool says_lost(const Expr& condition) {
-  return condition->op == Op::equal && is_own_answer(condition->arg(0)) && plan::is_number(condition->args[1], 0);
+  return condition->op == Op::equal && is_own_answer(condition->arg(0)) && lang::is_number(condition->args[1], 0);
 }
 
 class SurveyWriter {
@@ -31,7 +31,7 @@ class SurveyWriter {
   Program write() {
     const lang::RuleSet& rules = *layout_->shape->rules;
     const plan::Line nest = grid_.nest(survey_->swept, grid_.top().ranges());
-    const plan::Facts swept = plan::Facts(grid_.top().ranges()).with(nest);
+    const lang::Facts swept = nest.added_to(lang::Facts(grid_.top().ranges()));
     const auto unproved = [&](const Expr& condition) {
       std::vector<Expr> rest = lang::unchain(Op::logical_and, prepared(condition));
       std::erase_if(rest, [&](const Expr& one) {
@@ -85,7 +85,7 @@ const Int {0} = from + __builtin_ctzll(lost), cell = row + {0};
       if (survey_->sum) {
         // A row has under 2^31 cells, so small terms need no check, and their loop can be vectorised.
         const Expr term = prepared(survey_->sum);
-        const bool small = selected.ranges().of(term).within(-lang::Int{UINT32_MAX}, UINT32_MAX);
+        const bool small = selected.ranges().of(term).within(-Int{UINT32_MAX}, UINT32_MAX);
         text += small ? fmt::format("row_sum += {};\n", selected.number(term))
                       : fmt::format("row_sum = add(job, row_sum, {});\n", selected.number(term));
       }

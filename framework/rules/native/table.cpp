@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
-#include "rules/positions.hpp"
-
 namespace grundy::rules::native {
 namespace {
 
@@ -22,11 +18,11 @@ double volume_of(std::span<const Int> extents) {
                          [](double so_far, Int extent) { return so_far * static_cast<double>(extent); });
 }
 
-Table::Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop, PlanAudit& audit)
+Table::Table(const plan::Layout& layout, bool is_sieve, const CompilePolicy& policy, PlanAudit& audit)
     : layout_(&layout),
-      workshop_(&workshop),
+      policy_(&policy),
       audit_(&audit),
-      budget_(workshop.context->budget),
+      budget_(policy.context->budget),
       cell_(is_sieve ? Cell::loss_bit : Cell::below_64),
       capacity_(64),
       extents_(layout.axes.size()),
@@ -38,13 +34,13 @@ Table::Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop
     for (const Expr& field : layout.shape->rules->fields) weights_.push_back(axis.value.times(field->slot()));
   }
   for (const Expr& field : layout.fields) {
-    const plan::Linear value(field);
+    const lang::Linear value(field);
     inverse_.push_back(value.constant());
     for (const plan::Axis& axis : layout.axes) inverse_.push_back(value.times(axis.variable->slot()));
   }
 }
 
-std::optional<Nimber> Table::find(detail::Words state) const {
+std::optional<Nimber> Table::find(Words state) const {
   std::array<Int, most_fields> fields{};
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (state[i] < -layout_->shape->largest || state[i] > layout_->shape->largest) return std::nullopt;
@@ -68,14 +64,14 @@ std::optional<Nimber> Table::find(detail::Words state) const {
 PlanAudit::Answers Table::answers() const {
   using Kind = PlanAudit::Answers::Kind;
   return {cell_ == Cell::loss_bit ? Kind::outcomes : Kind::values,
-          [this](detail::Words state) { return std::optional<Int>(find(state)); }};
+          [this](Words state) { return std::optional<Int>(find(state)); }};
 }
 
 PlanAudit::Rows Table::rows(Int first, Int end) const {
   std::vector<Int> ends = extents_;
   ends[0] = end;
-  return {first, std::move(ends), [this](detail::Words cell) {
-            detail::Position state(cell.size());
+  return {first, std::move(ends), [this](Words cell) {
+            Position state(cell.size());
             const Int* weight = inverse_.data();
             for (Int& field : state) {
               field = *weight++;
@@ -111,14 +107,14 @@ std::optional<Table::Size> Table::size_for(const Box& box) const {
 /// Past what is expected, the table grows by a share, so that it is laid out only a few times.
 Box Table::with_room(Box box, const Box& expected) const {
   for (std::size_t i = 0; i < box.size(); ++i) {
-    plan::Range& range = box[i];
-    const plan::Range allowed = layout_->shape->ranges.of(layout_->shape->rules->fields[i]);
-    const plan::Range asked = range;
-    const detail::Int128 floor = std::min(asked.low, std::max<detail::Int128>(allowed.low, 0));
+    lang::Range& range = box[i];
+    const lang::Range allowed = layout_->shape->ranges.of(layout_->shape->rules->fields[i]);
+    const lang::Range asked = range;
+    const Int128 floor = std::min(asked.low, std::max<Int128>(allowed.low, 0));
     if (!expected.empty()) range = {std::min(range.low, expected[i].low), std::max(range.high, expected[i].high)};
     if (!reached_.empty()) {
       range = {std::min(range.low, reached_[i].low), std::max(range.high, reached_[i].high)};
-      const detail::Int128 share = std::max(range.high - range.low, range.high) / 2;
+      const Int128 share = std::max(range.high - range.low, range.high) / 2;
       if (asked.high > reached_[i].high) range.high += share;
       if (asked.low < reached_[i].low) range.low -= share;
     }
@@ -191,8 +187,8 @@ bool Table::fill(Int rows) {
   while (rows_ < rows) {
     if (!module_) {
       module_.emplace(cell_ == Cell::loss_bit ? sieve_program(*layout_)
-                                              : value_program(*layout_, cell_, workshop_->context->misere()),
-                      *workshop_);
+                                              : value_program(*layout_, cell_, policy_->context->misere()),
+                      *policy_);
     }
     const Int end = std::min(rows, rows_ + rows_per_run());
     try {
@@ -235,11 +231,13 @@ bool Table::add_rows(Module& module, const Survey& survey, void* cells, Int firs
 }
 
 void Table::audit_totals(Module& module, const Survey& survey, void* cells, Int first, Int end) const {
-  const auto tally = [&](detail::Words cell, Int length) -> std::optional<PlanAudit::Tally> {
+  const auto tally = [&](Words cell, Int length) -> std::optional<PlanAudit::Tally> {
     std::vector<Int> ends = detail::owned(cell);
     for (Int& coordinate : ends) coordinate += &coordinate == &ends.back() ? length : 1;
     Sums sums;
-    if (!add_cells(module, survey, cells, detail::owned(cell), ends, sums)) return std::nullopt;
+    const bool is_added = add_cells(module, survey, cells, detail::owned(cell), ends, sums);
+    budget_->poll(is_added ? 1'000 : 10'000);  // native code gives up by an exception
+    if (!is_added) return std::nullopt;
     return PlanAudit::Tally{sums.selected, sums.left_out, sums.sum};
   };
   audit_->totals(rows(first, end), answers(), {survey.swept, survey.where, survey.sum, survey.claim, survey.inputs},
@@ -247,7 +245,7 @@ void Table::audit_totals(Module& module, const Survey& survey, void* cells, Int 
 }
 
 std::optional<Sums> Table::total(const Survey& survey, const Box& box) {
-  Module module(survey_program(*layout_, cell_, survey), *workshop_);
+  Module module(survey_program(*layout_, cell_, survey), *policy_);
   const Int rows = layout_->extents(box).value_or(extents_)[0];
   Sums sums;
   for (Int first = 0; first < rows; first += rows_per_run()) {
@@ -259,8 +257,8 @@ std::optional<Sums> Table::total(const Survey& survey, const Box& box) {
 }
 
 std::optional<Sums> Table::stream(const plan::Layout& layout, const Survey& survey, const Box& box,
-                                  const Workshop& workshop, PlanAudit& audit) {
-  Table table(layout, false, workshop, audit);
+                                  const CompilePolicy& policy, PlanAudit& audit) {
+  Table table(layout, false, policy, audit);
   const auto extents = layout.extents(box);
   const Int kept = layout.look_back().value_or(0);
   if (!extents) return std::nullopt;
@@ -271,8 +269,8 @@ std::optional<Sums> Table::stream(const plan::Layout& layout, const Survey& surv
   const auto row = static_cast<Int>(row_size);
   table.cells_.grow_to(static_cast<std::size_t>((kept + step) * row));
   char* const window = static_cast<char*>(table.cells_.data());
-  Module filler(value_program(layout, Cell::below_64, workshop.context->misere()), workshop);
-  Module counter(survey_program(layout, Cell::below_64, survey), workshop);
+  Module filler(value_program(layout, Cell::below_64, policy.context->misere()), policy);
+  Module counter(survey_program(layout, Cell::below_64, survey), policy);
   Sums sums;
   for (Int first = 0; first < (*extents)[0]; first += step) {
     const Int end = std::min(first + step, (*extents)[0]);

@@ -8,7 +8,7 @@
 namespace grundy::rules::native {
 
 /// A range for each field.
-using Box = std::vector<plan::Range>;
+using Box = std::vector<lang::Range>;
 
 struct Sums {
   Int selected = 0;
@@ -22,10 +22,10 @@ double volume_of(std::span<const Int> extents);
 class Table {
  public:
   /// A sieve keeps only whether each position loses.
-  Table(const plan::Layout& layout, bool is_sieve, const Workshop& workshop, PlanAudit& audit);
+  Table(const plan::Layout& layout, bool is_sieve, const CompilePolicy& policy, PlanAudit& audit);
 
   /// The value, or in a sieve 0 for a loss and 1 for a win. Empty if the table has not got that far.
-  std::optional<Nimber> find(detail::Words state) const;
+  std::optional<Nimber> find(Words state) const;
   PlanAudit::Answers answers() const;
   struct Size {
     double cells;
@@ -40,7 +40,7 @@ class Table {
   std::optional<Sums> total(const Survey& survey, const Box& box);
   /// The same without covering the box, for a layout with a `look_back`. It keeps only the last few rows.
   static std::optional<Sums> stream(const plan::Layout& layout, const Survey& survey, const Box& box,
-                                    const Workshop& workshop, PlanAudit& audit);
+                                    const CompilePolicy& policy, PlanAudit& audit);
 
  private:
   bool fits(const std::vector<Int>& extents) const;
@@ -59,9 +59,9 @@ class Table {
   std::vector<Int> arguments(Int first, Int last, Int capacity) const;
 
   const plan::Layout* layout_;
-  const Workshop* workshop_;
+  const CompilePolicy* policy_;
   PlanAudit* audit_;
-  detail::Budget* budget_;
+  Budget* budget_;
   Cell cell_;
   Int capacity_;  // a power of two above every value
   std::vector<Int> extents_;

@@ -60,14 +60,14 @@ class ValueWriter {
 
   Text offset(const plan::Direction& step) const {
     Grid::Texts place;
-    for (const lang::Int by : step) place.push_back(literal(by));
+    for (const Int by : step) place.push_back(literal(by));
     return grid_.index(place);
   }
 
   bool suits_pass(const TableLine& line) const {
     const std::size_t last = layout_->axes.back().variable->slot();
     return !wide_ && line.offset && plan::leading_axis(*line.offset) + 1 < grid_.size() &&
-           std::ranges::all_of(line.line.limits, [&](const plan::Linear& limit) { return limit.is_linear_in(last); }) &&
+           std::ranges::all_of(line.line.limits, [&](const lang::Linear& limit) { return limit.is_linear_in(last); }) &&
            std::ranges::none_of(line.line.guards, [&](const Expr& guard) { return lang::mentions(*guard, last); });
   }
 
@@ -95,7 +95,7 @@ class ValueWriter {
     if (!wide_ && line.offset && !line.line.guards.empty()) {  // such a guard is hard to predict, so it is no branch
       Text inside = "true";
       for (std::size_t i = 0; i < grid_.size(); ++i) {
-        const lang::Int by = (*line.offset)[i];
+        const Int by = (*line.offset)[i];
         if (by != 0)
           inside +=
               fmt::format(" && {} - {} {}", grid_.here()[i], literal(by), by > 0 ? ">= 0" : fmt::format("< e{}", i));
@@ -138,8 +138,8 @@ class ValueWriter {
       Code inner = met;
       const Expr& x = line.loops[0].variable;
       const auto [low, high] = line.ends_of(0);
-      inner.ranges().set(x->slot(), running.slides ? plan::Range{}
-                                                   : plan::Range{met.ranges().of(low).low, met.ranges().of(high).high});
+      inner.ranges().set(x->slot(), running.slides ? lang::Range{}
+                                                   : lang::Range{met.ranges().of(low).low, met.ranges().of(high).high});
       const Text declared = inner.declare(*x, {fmt::format("{}{} + shift", sign, y)});
       return declared + inner.framed([&] {
         return inner.provided(line.conditions_at(1), [&](const Code& legal) {

@@ -1,6 +1,5 @@
 #include "rules/plan/heap_shape.hpp"
 
-#include "rules/plan/rewriting.hpp"
 #include "rules/plan/running.hpp"
 
 namespace grundy::rules::plan {
@@ -61,7 +60,7 @@ bool HeapShape::add(Line line) {
   const bool fits = line.parts.empty()       ? add_emptying(line)
                     : line.parts.size() == 1 ? add_taking(line)
                                              : add_splitting(line);
-  return fits || Facts(ranges_).with(line).are_contradictory();
+  return fits || line.added_to(Facts(ranges_)).are_contradictory();
 }
 
 bool HeapShape::add_emptying(const Line& line) {
@@ -69,7 +68,7 @@ bool HeapShape::add_emptying(const Line& line) {
     return limit.terms().size() == 1 && std::abs(limit.times(heap_->slot())) == 1;
   };
   if (!line.loops.empty() || !line.guards.empty() || !std::ranges::all_of(line.limits, bounds_heap)) return false;
-  const Facts facts = Facts(ranges_).with(line);
+  const Facts facts = line.added_to(Facts(ranges_));
   const Range heaps = facts.ranges().of(heap_);
   if (facts.are_contradictory() || heaps.low < 1 || heaps.high - heaps.low > most_listed_takes) return false;
   const Expr take = lang::variable("take", first_spare_slot);
@@ -95,11 +94,11 @@ bool HeapShape::add_taking(const Line& line) {
   std::erase_if(on_take.limits, [&](const Linear& limit) { return limit.mentions(heap_->slot()); });
   std::erase_if(on_take.guards, has_heap);
   std::erase_if(on_heap.guards, std::not_fn(has_heap));
-  const Facts moved = Facts(ranges_).with(line);
+  const Facts moved = line.added_to(Facts(ranges_));
   if (!moved.imply(taken - Linear(1)) || !moved.imply(left)) return false;
   const bool empties = !moved.imply(left - Linear(1));
-  const Facts chosen = Facts(ranges_).with(on_take);
-  if (!chosen.with(left - Linear(empties ? 0 : 1)).imply(on_heap)) return false;
+  const Facts chosen = on_take.added_to(Facts(ranges_));
+  if (!on_heap.follows_from(chosen.with(left - Linear(empties ? 0 : 1)))) return false;
 
   double count = 1;
   for (const Loop& loop : line.loops) {
@@ -122,12 +121,12 @@ bool HeapShape::add_splitting(const Line& line) {
   const Linear taken = Linear(heap_) - a - b;
   if (!taken.is_constant() || taken.constant() < 0 || line.loops.size() != 1 || !is_unit_in(a, line.loops[0]))
     return false;
-  const Facts moved = Facts(ranges_).with(line);
+  const Facts moved = line.added_to(Facts(ranges_));
   if (!moved.imply(a) || !moved.imply(b)) return false;
   const Linear one(1);
   const bool unequal = moved.with(a - one).with(a - b).with(b - a).are_contradictory();
   const auto has_all = [&](const Linear& small, const Linear& large) {
-    return Facts(ranges_).with(small - one).with(large - small - Linear(unequal ? 1 : 0)).imply(line);
+    return line.follows_from(Facts(ranges_).with(small - one).with(large - small - Linear(unequal ? 1 : 0)));
   };
   if (unequal_.value_or(unequal) != unequal || (!has_all(a, b) && !has_all(b, a))) return false;
   unequal_ = unequal;
@@ -175,7 +174,7 @@ void HeapShape::list(const Takes& takes, std::size_t level, std::vector<HeapRule
   const std::vector<Expr> wanted = line.conditions_at(level + 1);
   const std::vector<Expr> ending = line.ending_guards(level, ranges_);
   for (Int i = 0; i < values.size(); ++i) {
-    evaluator.arena().budget().poll();
+    evaluator.arena().budget().poll(200);
     evaluator[loop.variable->slot()] = values[i];
     if (!hold(ending)) break;
     if (hold(wanted)) list(takes, level + 1, found);

@@ -4,7 +4,7 @@
 // say no more than that there is enough. A line that leaves two fits if it makes every split of what is left.
 #pragma once
 
-#include "rules/plan/facts.hpp"
+#include "rules/plan/lines.hpp"
 
 namespace grundy::rules::plan {
 

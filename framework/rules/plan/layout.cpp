@@ -1,7 +1,6 @@
 #include "rules/plan/layout.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace grundy::rules::plan {
 namespace {
@@ -30,7 +29,7 @@ class Orderer {
     const Facts position = Facts(shape.ranges).with(filled);
     for (std::size_t i = 0; i < shape.lines.size(); ++i) {
       const Line& line = shape.lines[i];
-      const Facts facts = position.with(line);
+      const Facts facts = line.added_to(position);
       for (const std::vector<Expr>& part : line.parts)
         transitions_.push_back({i, facts, line.generated ? std::vector<Expr>() : part});
     }
@@ -169,7 +168,7 @@ void change_variables(Layout& layout, const std::vector<bool>& proved) {
     Axis& axis = layout.axes[i];
     const Expr value = axis.value.formula();
     axis.variable = value->op == Op::variable ? value : lang::variable("axis", first_spare_slot + i);
-    layout.ranges.set(axis.variable->slot(), {0, std::min<detail::Int128>(shape.ranges.of(value).high, shape.largest)});
+    layout.ranges.set(axis.variable->slot(), {0, std::min<Int128>(shape.ranges.of(value).high, shape.largest)});
     Linear rest(axis.value.constant());
     std::size_t own = 0;
     for (std::size_t field = 0; field < fields.size(); ++field) {
@@ -199,23 +198,21 @@ std::optional<Direction> ray_of(const Layout& layout, const Line& line, const st
   for (const Int sign = step[lead] > 0 ? 1 : -1; Int & by : step) by *= sign;
   const Linear steps = back[lead] / step[lead];
   Facts on_ray = Facts(layout.ranges).with(layout.in_axes(layout.filled));
-  if (!on_ray.with(line).imply(steps - Linear(1))) return std::nullopt;
+  if (!line.added_to(on_ray).imply(steps - Linear(1))) return std::nullopt;
   for (std::size_t i = 0; i < step.size(); ++i) {
     const Linear miss = back[i] - steps * step[i];
     if (!miss.is_constant() || miss.constant() != 0) return std::nullopt;
     on_ray = on_ray.with(Linear(layout.axes[i].variable) - back[i]);
   }
   const bool whole =
-      on_ray.with(steps - Linear(1)).with(layout.shape->rules->at(layout.filled, line.parts[0])).imply(line);
+      line.follows_from(on_ray.with(steps - Linear(1)).with(layout.shape->rules->at(layout.filled, line.parts[0])));
   return whole ? std::optional(step) : std::nullopt;
 }
 
 void plan_line(const Layout& layout, TableLine& planned) {
   const Line& line = planned.line;
   if (!line.safe || line.parts.empty()) return;
-  std::vector<Expr> variables;
-  variables.reserve(layout.axes.size());
-  for (const Axis& axis : layout.axes) variables.push_back(axis.variable);
+  const std::vector<Expr> variables = layout.axes | transform(&Axis::variable) | to_vector;
   std::vector<Linear> back = layout.place(line.parts[0]);
   planned.running = running_of(line, variables, back);
   if (line.parts.size() != 1 || !planned.proved) return;
@@ -234,11 +231,11 @@ bool close_by_ranges(const Layout& layout, std::vector<Int>& extents) {
     for (std::size_t i = 0; i < extents.size(); ++i) ranges.set(layout.axes[i].variable->slot(), {0, extents[i] - 1});
     for (const TableLine& planned : layout.lines) {
       if (planned.proved || planned.line.generated) continue;
-      const Facts facts = Facts(ranges).with(planned.line);
+      const Facts facts = planned.line.added_to(Facts(ranges));
       for (const std::vector<Expr>& part : planned.line.parts) {
         const std::vector<Linear> place = layout.place(part);
         for (std::size_t i = 1; i < extents.size(); ++i) {
-          const detail::Int128 high = facts.ranges().of(place[i].formula()).high;
+          const Int128 high = facts.ranges().of(place[i].formula()).high;
           if (layout.axes[i].reach == Reach::by_ranges && high < INT32_MAX)
             extents[i] = std::max(extents[i], static_cast<Int>(high) + 1);
         }
@@ -337,10 +334,8 @@ std::optional<Layout> Layout::of(const Shape& shape, bool diagonal) {
 }
 
 std::vector<Linear> Layout::place(const std::vector<Expr>& position) const {
-  std::vector<Linear> coordinates;
-  coordinates.reserve(axes.size());
-  for (const Axis& axis : axes) coordinates.emplace_back(shape->rules->at(axis.value.formula(), position));
-  return coordinates;
+  const auto coordinate = [&](const Axis& axis) { return Linear(shape->rules->at(axis.value.formula(), position)); };
+  return axes | transform(coordinate) | to_vector;
 }
 
 std::optional<std::vector<Int>> Layout::extents(const std::vector<Range>& box) const {

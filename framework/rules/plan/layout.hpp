@@ -5,7 +5,6 @@
 // code tests it at every move, so a poor choice can cost time but never give a wrong value.
 #pragma once
 
-#include "rules/plan/facts.hpp"
 #include "rules/plan/running.hpp"
 
 namespace grundy::rules::plan {

@@ -1,7 +1,5 @@
 #include "rules/plan/lines.hpp"
 
-#include "rules/plan/rewriting.hpp"
-
 namespace grundy::rules::plan {
 namespace {
 
@@ -29,8 +27,8 @@ void cut_far_end(Line& line, Ranges ranges) {
   for (const Loop& loop : line.loops) ranges.set(loop.variable->slot(), ranges.of(loop.list));
   Loop& last = line.loops.back();
   const Range all = ranges.of(last.variable);
-  detail::Int128 needed = all.low;
-  for (detail::Int128 step = detail::Int128{1} << 63; step > 0; step /= 2) {
+  Int128 needed = all.low;
+  for (Int128 step = Int128{1} << 63; step > 0; step /= 2) {
     if (needed + step > all.high) continue;
     ranges.set(last.variable->slot(), {needed + step, all.high});
     const auto rules_out = [&](const Expr& condition) { return ranges.of(condition).is_false(); };
@@ -52,7 +50,7 @@ Line as_written(const lang::MoveLine& written) {
   for (const std::vector<Expr>& part : written.parts) {
     for (const Expr& field : part) size += field->size;
   }
-  if (size > max_formula_size) throw Unsuited("a move line is very long");
+  if (size > max_formula_size) throw Unsupported("a move line is very long");
   return line;
 }
 
@@ -82,8 +80,7 @@ Ranges up_to(Int largest, const std::vector<Expr>& fields, Ranges ranges) {
   for (const Expr& field : fields) {
     if (field->depth != 0) continue;
     const Range range = ranges.of(field);
-    ranges.set(field->slot(),
-               {std::max<detail::Int128>(range.low, -largest), std::min<detail::Int128>(range.high, largest)});
+    ranges.set(field->slot(), {std::max<Int128>(range.low, -largest), std::min<Int128>(range.high, largest)});
   }
   return ranges;
 }
@@ -140,6 +137,21 @@ std::vector<Expr> Line::ending_guards(std::size_t loop, Ranges ranges) const {
   return ending;
 }
 
+Facts Line::added_to(Facts facts) const {
+  narrow(facts.ranges(), loops.size());
+  for (const Linear& limit : limits) facts = facts.with(limit);
+  for (const auto& [variable, list, pattern] : loops) {
+    if (list && variable->depth == 0) facts.assume(lang::make(Op::in, {variable, list}));
+  }
+  for (const Expr& guard : guards) facts = facts.with(guard);
+  return facts;
+}
+
+bool Line::follows_from(const Facts& facts) const {
+  const auto follows = [&](const auto& condition) { return facts.imply(condition); };
+  return std::ranges::all_of(limits, follows) && std::ranges::all_of(guards, follows);
+}
+
 void Line::change(const std::function<Expr(const Expr&)>& replacement) {
   for (Linear& limit : limits) limit = Linear(replacement(limit.formula()));
   for (Loop& loop : loops) {
@@ -163,21 +175,21 @@ Shape::Shape(const lang::RuleSet& written, Constants& constants, Scope scope)
       largest(scope.largest),
       ranges(constants),
       valid(constants.fold(lang::both(written.bounds, written.where))) {
-  if (written.scope.slots() > first_spare_slot / 2) throw Unsuited("there are very many variables");
+  if (written.scope.slots() > first_spare_slot / 2) throw Unsupported("there are very many variables");
   ranges.assume(valid);
   ranges = up_to(largest, written.fields, ranges);
   const Ranges in_reach = up_to(scope.unfaulting, written.fields, ranges);
   std::vector<Line> unrolled;
   for (const lang::MoveLine& move : written.moves) {
     unroll_constants(folded(as_written(move), constants), constants, max_listed, unrolled);
-    if (unrolled.size() > max_lines) throw Unsuited("there are very many kinds of move");
+    if (unrolled.size() > max_lines) throw Unsupported("there are very many kinds of move");
   }
   for (Line& line : unrolled) {
     if (!cannot_fault(line, in_reach)) cut_far_end(line, ranges);
     std::optional<std::vector<Line>> normal;
     if (!line.generated && cannot_fault(line, in_reach)) normal = rewritten(line, ranges, scope.by_cases);
     std::ranges::move(normal.value_or(std::vector{line}), std::back_inserter(lines));
-    if (lines.size() > max_lines) throw Unsuited("there are very many kinds of move");
+    if (lines.size() > max_lines) throw Unsupported("there are very many kinds of move");
   }
 }
 

@@ -2,10 +2,15 @@
 // lines that were written, in another order and perhaps with repeats.
 #pragma once
 
+#include "lang/algebra/facts.hpp"
 #include "lang/syntax/rule_set.hpp"
-#include "rules/plan/conditions.hpp"
 
 namespace grundy::rules::plan {
+
+using namespace lang;  // for its formulas and their algebra
+
+/// For variables that a plan adds. Rules that have nearly this many get no plan.
+inline constexpr std::size_t first_spare_slot = 1 << 16;
 
 struct Loop {
   Expr variable;
@@ -35,6 +40,11 @@ struct Line {
   std::vector<Expr> conditions_at(std::size_t level) const;
   /// The guards of a range that fail for the rest of it once they have failed.
   std::vector<Expr> ending_guards(std::size_t loop, Ranges ranges) const;
+  /// The facts, and that the line gives a move.
+  Facts added_to(Facts facts) const;
+  /// Whether they imply all its limits and guards.
+  bool follows_from(const Facts& facts) const;
+
   /// Replaces each formula.
   void change(const std::function<Expr(const Expr&)>& replacement);
   /// With a formula in place of a variable. The limits become guards.
@@ -63,5 +73,12 @@ struct Shape {
 /// Loops over the variables, outermost first, through the values that meet the condition. The caller adds limits
 /// that bound each variable on both sides.
 Line nest_of(const std::vector<Expr>& variables, const Expr& condition, const Ranges& ranges);
+
+inline constexpr Int max_unrolled = 16;  // a wider range is better served by a running set
+inline constexpr Int max_listed = 64;    // values of a list that become lines of their own
+inline constexpr std::size_t max_lines = 256;
+
+/// Lines that give the same options between them. Empty if they would be too many.
+std::optional<std::vector<Line>> rewritten(Line line, const Ranges& fields, bool by_cases);
 
 }  // namespace grundy::rules::plan

@@ -1,7 +1,7 @@
+// Rewrites a move line that cannot fault until its loops and conditions are as plain as they can be.
+//
 // Each rule looks at one line, and either does not apply or gives the lines that replace it.
-#include "rules/plan/rewriting.hpp"
-
-#include "rules/plan/facts.hpp"
+#include "rules/plan/lines.hpp"
 
 namespace grundy::rules::plan {
 namespace {
@@ -28,21 +28,21 @@ Line with_value(const Line& line, std::size_t loop, const Expr& value) {
 /// `value >= 0` with one min, max, abs, choice or quotient taken out of it, or null.
 Expr opened(const Linear& value, const Line& line) {
   constexpr Int largest_scaled = Int{1} << 40;
-  for (const auto& [key, term] : value.terms()) {
+  for (const auto& [term, times] : value.terms()) {
     const Node& atom = *term.atom;
     if (const std::optional<Cases> cases = cases_of(atom)) {
       const Expr first = at_least_zero(value.with(term.atom, cases->first));
       const Expr second = at_least_zero(value.with(term.atom, cases->second));
-      if (atom.op != Op::choose && (atom.op == Op::min) == (term.times > 0)) return all_of_both(first, second);
+      if (atom.op != Op::choose && (atom.op == Op::min) == (times > 0)) return all_of_both(first, second);
       if (line.level_of(atom) == 0) continue;
       if (atom.op != Op::choose) return one_of_both(first, second);
       return one_of_both(all_of_both(cases->condition, first), all_of_both(lang::negation(cases->condition), second));
     }
-    if (atom.op == Op::divide && atom.arg(1).op == Op::number && atom.arg(1).value > 0 && std::abs(term.times) == 1 &&
+    if (atom.op == Op::divide && atom.arg(1).op == Op::number && atom.arg(1).value > 0 && std::abs(times) == 1 &&
         std::max(std::abs(value.constant()), atom.arg(1).value) < largest_scaled) {
       const Int divisor = atom.arg(1).value;
-      return at_least_zero(value.with(term.atom, Linear()) * divisor + Linear(atom.args[0]) * term.times +
-                           Linear(term.times > 0 ? 0 : divisor - 1));
+      return at_least_zero(value.with(term.atom, Linear()) * divisor + Linear(atom.args[0]) * times +
+                           Linear(times > 0 ? 0 : divisor - 1));
     }
   }
   return nullptr;
@@ -107,7 +107,7 @@ class Rewriter {
       }
       if (clause->depth != 0 || std::ranges::count(flat.loops, clause->slot(),
                                                    [](const Loop& other) { return other.variable->slot(); }) != 0) {
-        throw Unsuited("the comprehension cannot be opened");
+        throw Unsupported("the comprehension cannot be opened");
       }
       flat.loops.insert(flat.loops.begin() + static_cast<std::ptrdiff_t>(loop++),
                         {variable_of(*clause), clause->args[0]});
@@ -214,7 +214,7 @@ class Rewriter {
       if (guard.op == Op::not_equal) {
         const Linear difference = Linear(guard.args[0]) - Linear(guard.args[1]);
         for (const Linear& gap : {difference, difference * -1}) {
-          if (Facts(*fields_).with(rest).imply(gap)) return Lines{guarded(rest, at_least_zero(gap - Linear(1)))};
+          if (rest.added_to(Facts(*fields_)).imply(gap)) return Lines{guarded(rest, at_least_zero(gap - Linear(1)))};
         }
         if (difference.terms().size() == 1 && line.level_of(guard) == 1 && !line.loops[0].list &&
             difference.times(line.loops[0].variable->slot()) != 0) {
@@ -305,7 +305,7 @@ class Rewriter {
     if (test != Op::ispow2 && test != Op::isfib) return std::nullopt;
     const Range range = ranges_at(line, loop + 1).of(variable);
     std::vector<Int> members;
-    for (detail::Int128 term = test == Op::isfib ? 0 : 1, next = term + 1; term <= range.high;) {
+    for (Int128 term = test == Op::isfib ? 0 : 1, next = term + 1; term <= range.high;) {
       if (term >= range.low) members.push_back(static_cast<Int>(term));
       term = std::exchange(next, test == Op::isfib ? term + next : 2 * next);
     }
@@ -352,7 +352,7 @@ class Rewriter {
   Rewrite split_results(const Line& line) const {
     for (std::size_t i = 0; by_cases_ && i < line.parts.size(); ++i) {
       const Linear result(line.parts[i][0]);
-      for (const auto& [key, term] : result.terms()) {
+      for (const auto& [term, times] : result.terms()) {
         const std::optional<Cases> cases = cases_of(*term.atom);
         if (!cases) continue;
         Lines lines{guarded(line, cases->condition), guarded(line, lang::negation(cases->condition))};
@@ -387,7 +387,7 @@ std::optional<std::vector<Line>> rewritten(Line line, const Ranges& fields, bool
         done.push_back(std::move(next));
       }
     }
-  } catch (const Unsuited&) {
+  } catch (const Unsupported&) {
     return std::nullopt;
   }
   return done;

@@ -1,9 +1,9 @@
 // The auditor must object to what is false, and never to what is true.
 #include <fmt/format.h>
 
-#include "analysis/misere/quotient.hpp"
 #include "conjecture/audit/referee.hpp"
 #include "conjecture/verdicts.hpp"
+#include "misere/quotient.hpp"
 #include "tests/rig.hpp"
 #include "tests/unit/lang/random_formula.hpp"
 #include "tests/unit/rules/random_rules.hpp"
@@ -28,7 +28,7 @@ struct Told {
 /// What the auditor says when it is told that the claim was proved by that formula for g.
 std::string objection_to(const Told& told) {
   Rig rig(told.convention);
-  const runtime::GameType type = rig.script(told.rules);
+  const loading::GameType type = rig.script(told.rules);
   const auto game = audit::define(type.symbolic, {}, rig.budget);
   std::vector<std::string> bindings;
   for (const std::string& name : game->names) bindings.push_back(name + "=1");
@@ -45,7 +45,7 @@ std::string objection_to_value(const std::string& rules, const std::string& valu
   return objection_to({rules, "g == (" + value + ")", value});
 }
 
-std::shared_ptr<runtime::Game> heap_game(Rig& rig, const std::string& name) {
+std::shared_ptr<sums::Game> heap_game(Rig& rig, const std::string& name) {
   sweep::Sweep sweep(rig.builtin(name), {"n=0"}, rig.context);
   sweep.next();
   return sweep.game();
@@ -170,10 +170,10 @@ TEST_CASE("the auditor holds a period against the terms and the rules") {
 TEST_CASE("the auditor plays a quotient out") {
   Rig rig(Convention::misere);
   const auto game = heap_game(rig, "octal:0.123");
-  const std::vector<runtime::Term> position{{game, {9}}};
+  const std::vector<sums::Term> position{{game, {9}}};
   for (const bool of_heaps : {true, false}) {
-    const QuotientResult right = of_heaps ? analysis::misere::quotient_of_heaps(*game, 100, rig.budget)
-                                          : analysis::misere::quotient_of_followers(position, rig.budget);
+    const QuotientResult right = of_heaps ? misere::quotient_of_heaps(*game, 100, rig.budget)
+                                          : misere::quotient_of_followers(position, rig.budget);
     const auto objection = [&](const std::function<void(QuotientResult&)>& change) {
       QuotientResult quotient = right;
       change(quotient);

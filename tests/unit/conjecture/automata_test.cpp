@@ -2,8 +2,8 @@
 
 #include "conjecture/automata/conditions.hpp"
 #include "conjecture/automata/table.hpp"
-#include "conjecture/smt/linear_form.hpp"
-#include "conjecture/theorem.hpp"
+#include "conjecture/smt/script.hpp"
+#include "solve/theorem.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
@@ -103,7 +103,7 @@ TEST_CASE("the sieve finds the solver's losses", "[long][automata]") {
     CAPTURE(seed, rules);
     const Statement statement = statement_of_rules(rules);
     const Int offset = automata::unknowns_of(statement)[0].offset;
-    std::optional<automata::Sieve> sieve = automata::Sieve::of(statement, rig.context, engines::Seconds(60));
+    std::optional<automata::LossScan> sieve = automata::LossScan::of(statement, rig.context, 60 * engines::billion);
     REQUIRE(sieve);
     std::vector<Point> sieved;
     if (sieve) sieve->each_loss({19, 14}, [&](const Point& loss) { sieved.push_back({loss[0] + offset, loss[1]}); });
@@ -111,7 +111,7 @@ TEST_CASE("the sieve finds the solver's losses", "[long][automata]") {
     sweep::Sweep sweep(rig.script(rules), {fmt::format("a={}..{}", offset, offset + 18), "b=0..13"}, rig.context,
                        sweep::Sweep::Over::valid_positions);
     while (sweep.next()) {
-      if (sweep.game()->outcome(sweep.state()) == runtime::Result::loss)
+      if (sweep.game()->outcome(sweep.state()) == sums::Result::loss)
         solved.emplace_back(sweep.state().begin(), sweep.state().end());
     }
     CHECK(sieved == solved);
@@ -135,15 +135,15 @@ TEST_CASE("a learnt automaton is proved, and agrees with the solver", "[long][au
     CAPTURE(rules);
     Rig rig(convention);
     const auto found =
-        conjecture::find_automaton(statement_of_rules(rules), of_values, rig.context, engines::Seconds(120), fits);
+        conjecture::find_automaton(statement_of_rules(rules), of_values, rig.context, 120 * engines::billion, fits);
     REQUIRE((found && found->proved()));
     if (!found) continue;
     CHECK(found->numeration.name() == numeration);
     sweep::Sweep sweep(rig.script(rules), {"a=-4..40", "b=0..30"}, rig.context, sweep::Sweep::Over::valid_positions);
     while (sweep.next()) {
-      const runtime::Assessment solved = sweep.game()->assess(sweep.state(), of_values);
+      const sums::Assessment solved = sweep.game()->assess(sweep.state(), of_values);
       REQUIRE(found->at({sweep.state().begin(), sweep.state().end()}) ==
-              static_cast<Int>(solved.grundy.value_or(solved.outcome == runtime::Result::win ? 1 : 0)));
+              static_cast<Int>(solved.grundy.value_or(solved.outcome == sums::Result::win ? 1 : 0)));
     }
   }
 }
@@ -151,7 +151,7 @@ TEST_CASE("a learnt automaton is proved, and agrees with the solver", "[long][au
 TEST_CASE("an automaton that is wrong only far out is neither proved nor reported", "[long][automata]") {
   const Rig rig;
   const Statement statement = statement_of_rules("state n >= 0\nmove -> n - 1\nmove if n > 1e12 -> 0");
-  CHECK(!conjecture::find_automaton(statement, false, rig.context, engines::Seconds(1), fits));
+  CHECK(!conjecture::find_automaton(statement, false, rig.context, 1 * engines::billion, fits));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
-#include "conjecture/guess.hpp"
-
 #include <fmt/format.h>
 
 #include "conjecture/fit/observations.hpp"
-#include "conjecture/ranges.hpp"
+#include "conjecture/guess/sweep_choice.hpp"
+#include "solve/pattern.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
@@ -71,9 +70,11 @@ TEST_CASE("ranges are chosen for what is unbound and has no default or start", "
   Rig rig;
   const auto chosen = [&](const std::string& rules, const std::vector<std::string>& given) {
     std::string names;
-    for (const std::string& binding :
-         conjecture::Ranges(rig.script(rules + "\nmove -> (a - 1, b)"), given, false).first())
+    for (const sweep::Argument& argument :
+         conjecture::SweepChoice(rig.script(rules + "\nmove -> (a - 1, b)"), given, false).first()) {
+      const std::string binding = argument.to_string();
       names += binding.substr(0, binding.find("..")) + " ";
+    }
     return names;
   };
   CHECK(chosen("param k\nparam d = 2\nstate a >= 3, b >= -2", {}) == "k=1 a=3 b=-2 ");
@@ -91,8 +92,7 @@ TEST_CASE("guess proves what a person would write", "[guess][long]") {
       {"state n >= 0\nmove x in 1..700 -> n - x", "n % 701 != 0"}};
   for (const auto& [rules, formula] : games) {
     Rig rig;
-    const conjecture::Pattern found =
-        conjecture::guess(rig.script(rules), {}, rig.context, false).win.value_or(conjecture::Pattern{});
+    const solve::Pattern found = solve::guess(rig.script(rules), {}, rig.context, false).win.value_or(solve::Pattern{});
     CAPTURE(rules, found.proof.reason);
     CHECK(found.formula == formula);
     CHECK(found.proved);
@@ -101,12 +101,13 @@ TEST_CASE("guess proves what a person would write", "[guess][long]") {
 
 TEST_CASE("a counterexample leads guess to a larger table", "[guess][long]") {
   Rig rig;
-  const conjecture::Guess found = conjecture::guess(rig.script("state n >= 0\nmove -> n - 1\nmove if n == 1000 -> 0"),
-                                                    {"n=0..100"}, rig.context, false);
-  const conjecture::Pattern win = found.win.value_or(conjecture::Pattern{});
+  const solve::Guess found =
+      solve::guess(rig.script("state n >= 0\nmove -> n - 1\nmove if n == 1000 -> 0"), {"n=0..100"}, rig.context, false);
+  const solve::Pattern win = found.win.value_or(solve::Pattern{});
   CAPTURE(win.formula);
   CHECK(win.proved);
-  CHECK(found.range == std::vector<std::string>{"n=0..100"});
+  REQUIRE(found.range.size() == 1);
+  CHECK(found.range[0].to_string() == "n=0..100");
 }
 
 }  // namespace

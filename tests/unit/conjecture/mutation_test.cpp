@@ -7,11 +7,11 @@
 
 #include "conjecture/automata/by_automata.hpp"
 #include "conjecture/automata/conditions.hpp"
-#include "conjecture/prove/foundations.hpp"
 #include "conjecture/prove/induction.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 #include "conjecture/verdicts.hpp"
 #include "platform/process.hpp"
+#include "solve/claim.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
@@ -148,7 +148,7 @@ struct Resolved {
   conjecture::Statement statement() const { return {*type.symbolic, {}, claim, assumption}; }
 
   Rig rig;
-  runtime::GameType type;
+  loading::GameType type;
   lang::Expr claim;
   lang::Expr assumption;
 };
@@ -204,11 +204,11 @@ bool is_stopped_by_auditor(const Truth& truth, const Mutant& mutant) {
 
 Fate fate_of(const Truth& truth, const Mutant& mutant) {
   using conjecture::Proof;
-  const engines::Seconds effort{20};
+  const Steps effort = 20 * engines::billion;
   Resolved given(truth, mutant);
   Rig& rig = given.rig;
   if (truth.route == Route::period) {
-    const Proof proof = conjecture::prove(given.type, {mutant.claim, {}, "", effort}, rig.context);
+    const Proof proof = solve::prove(given.type, {mutant.claim, {}, "", effort}, rig.context);
     REQUIRE_FALSE(proof.is_faulty);
     if (proof.verdict == Proof::Verdict::unknown)
       return proof.suspect.empty() ? Fate::left_open : Fate::failed_somewhere;
@@ -219,15 +219,15 @@ Fate fate_of(const Truth& truth, const Mutant& mutant) {
   const conjecture::SmtSolver solver(rig.context, effort);
   conjecture::Argument argument(statement, solver, rig.context);
   std::vector<conjecture::Point> examples;
-  const lang::Node& first = *statement.variables[0];
-  const std::int64_t least = conjecture::stated_extent(statement.domain, first).low.value_or(0);
+  const std::int64_t least = extent_of(statement.variables[0], statement.domain).low.value_or(0);
   for (std::int64_t n = 1; n <= 64; ++n) {
     examples.emplace_back(statement.variables.size(), n)[0] = least + (truth.has_parameter() ? n % 5 : n);
   }
   try {
     const bool learns = truth.route == Route::learning || (truth.has_parameter() && has(mutant.claim, " => "));
     if (truth.route == Route::translation || learns) {
-      conjecture::prove_by_automata(statement, rig.context, engines::Seconds(learns ? 1 : 0));
+      learns ? prove_by_learning(statement, rig.context, engines::billion)
+             : prove_by_translation(statement, rig.context, effort);
     } else if (truth.route == Route::recurrence) {
       show_by_recurrence(argument, examples[0]);
     } else {

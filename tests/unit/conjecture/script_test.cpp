@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
 #include "lang/eval/evaluator.hpp"
 #include "lang/syntax/parser.hpp"
 #include "lang/tree/scope.hpp"

@@ -3,18 +3,18 @@
 #include <set>
 
 #include "analysis/count.hpp"
-#include "conjecture/guess.hpp"
-#include "conjecture/prove/foundations.hpp"
 #include "conjecture/prove/induction.hpp"
 #include "conjecture/prove/statement.hpp"
-#include "runtime/match.hpp"
-#include "sweep/survey.hpp"
+#include "conjecture/prove/subject.hpp"
+#include "solve/pattern.hpp"
+#include "sums/match.hpp"
+#include "sweep/totals/survey.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
 namespace {
 
-using runtime::GameType;
+using loading::GameType;
 using sweep::Sweep;
 using Verdict = conjecture::Proof::Verdict;
 
@@ -31,7 +31,7 @@ std::string left_open(Rig& rig, const std::string& rules, const std::string& cla
   const auto statement =
       conjecture::statement_of(sweep.type(), {sweep::Answers(sweep).compile("claim", claim)}, rig.context);
   if (!statement) return "no rules";
-  const conjecture::SmtSolver solver(rig.context, engines::Seconds(30));
+  const conjecture::SmtSolver solver(rig.context, 30 * engines::billion);
   conjecture::Argument argument(*statement, solver, rig.context);
   try {
     method(argument);
@@ -59,12 +59,12 @@ TEST_CASE("nothing that brute force refutes is proved", "[long]") {
     // A rules file is proved by induction, and the same game built in by its period.
     const GameType type = seed % 3 == 0 ? rig.builtin("subtract:" + takes)
                                         : rig.script("state n >= 0\nmove x in [" + takes + "] -> n - x");
-    const auto found = conjecture::guess(type, {"n=0..200"}, rig.context, true).grundy;
+    const auto found = solve::guess(type, {"n=0..200"}, rig.context, true).grundy;
     REQUIRE(found);
     for (int round = 0; found && round < 4; ++round) {
       const std::string formula = round == 0 ? found->formula : mutated(dice, found->formula);
       const std::string claim = fmt::format("{} ({})", dice.one_in(2) ? "g ==" : "win <=>", formula);
-      const Verdict verdict = conjecture::prove(type, {claim, {}, "", engines::Seconds(3)}, rig.context).verdict;
+      const Verdict verdict = solve::prove(type, {claim, {}, "", 3 * engines::billion}, rig.context).verdict;
       const bool is_false = is_refuted(rig, type, claim, {"n=0..41000"});
       CAPTURE(seed, takes, claim);
       REQUIRE(verdict != (is_false ? Verdict::proved : Verdict::refuted));
@@ -90,7 +90,7 @@ TEST_CASE("a def never takes over a name in a claim") {
     const GameType type = rig.script(text);
     CAPTURE(text, claim);
     CHECK(is_refuted(rig, type, claim, {"n=99990..100010"}));
-    CHECK(conjecture::prove(type, {claim, {}, "", engines::Seconds(2)}, rig.context).verdict != Verdict::proved);
+    CHECK(solve::prove(type, {claim, {}, "", 2 * engines::billion}, rig.context).verdict != Verdict::proved);
   }
 }
 
@@ -113,7 +113,7 @@ TEST_CASE("no def and no game's name lets a far mutation through", "[long]") {
     const auto& [type, claim] = traps[static_cast<std::size_t>(round) % traps.size()];
     CAPTURE(round, type.full_name(), claim);
     REQUIRE(is_refuted(rig, type, claim, {type.scripted ? "n=0..41000" : fmt::format("n={}..{}", far, far + 20)}));
-    CHECK(conjecture::prove(type, {claim, {}, "", engines::Seconds(1)}, rig.context).verdict != Verdict::proved);
+    CHECK(solve::prove(type, {claim, {}, "", 1 * engines::billion}, rig.context).verdict != Verdict::proved);
   }
 }
 
@@ -135,15 +135,13 @@ TEST_CASE("a recurrence is its own hypothesis only at lower ranks") {
 TEST_CASE("a formula in a game's name makes one game only if its names are fixed") {
   Rig rig;
   const auto verdict = [&](const std::string& name, const std::string& claim, const std::vector<std::string>& fixed) {
-    return conjecture::prove(rig.builtin(name), {claim, fixed, "", engines::Seconds(1)}, rig.context).verdict;
+    return solve::prove(rig.builtin(name), {claim, fixed, "", 1 * engines::billion}, rig.context).verdict;
   };
   CHECK(verdict("subtract:1+n/100000", "g == n % 2", {}) == Verdict::unknown);
   CHECK(verdict("subtract:1,k", "g == n % (k + 1)", {"k=2"}) == Verdict::proved);
   CHECK(verdict("subtract:1,k", "g == n % (k + 1)", {"k=3"}) == Verdict::refuted);
   const auto is_proved = [&](const std::string& name, const std::vector<std::string>& bindings) {
-    return conjecture::guess(rig.builtin(name), bindings, rig.context, false)
-        .win.value_or(conjecture::Pattern{})
-        .proved;
+    return solve::guess(rig.builtin(name), bindings, rig.context, false).win.value_or(solve::Pattern{}).proved;
   };
   CHECK(is_proved("subtract:1,k", {"k=2", "n=0..60"}));
   CHECK_FALSE(is_proved("subtract:1+k/100000", {"k=1..3", "n=0..20"}));
@@ -193,7 +191,7 @@ TEST_CASE("a weak claim is proved through a stronger one, and only if it follows
     sweep::Answers answers(sweep);
     conjecture::Conjecture request{answers.compile("claim", claim)};
     if (rules == takes && !holds) request.stronger = {answers.compile("claim", "g == n % 3")};
-    const conjecture::Proof proof = conjecture::prove(sweep.type(), request, rig.context);
+    const conjecture::Proof proof = solve::prove(sweep.type(), request, rig.context);
     CAPTURE(rules, claim, proof.reason);
     CHECK((proof.verdict == Verdict::proved) == holds);
   }
@@ -203,17 +201,17 @@ TEST_CASE("guess finds sums of heaps", "[long]") {
   Rig rig;
   const GameType type = rig.script(
       "param k\nstate a >= 0, b >= 0\nmove x in 1..k -> (a - x, b)\nmove x in 1..b if x % 2 == 0 -> (a, b - x)");
-  const auto found = conjecture::guess(type, {"k=1..3", "a=0..12", "b=0..12"}, rig.context, false).win;
+  const auto found = solve::guess(type, {"k=1..3", "a=0..12", "b=0..12"}, rig.context, false).win;
   REQUIRE(found);
-  CHECK_FALSE(is_refuted(rig, type, "win <=> " + found.value_or(conjecture::Pattern{}).formula,
-                         {"k=1..9", "a=0..50", "b=0..50"}));
+  CHECK_FALSE(
+      is_refuted(rig, type, "win <=> " + found.value_or(solve::Pattern{}).formula, {"k=1..9", "a=0..50", "b=0..50"}));
 }
 
-std::set<std::multiset<std::int64_t>> options_of(runtime::Game& game, std::int64_t heap) {
+std::set<std::multiset<std::int64_t>> options_of(sums::Game& game, std::int64_t heap) {
   std::set<std::multiset<std::int64_t>> options;
   detail::each_move(game.rules().moves(std::array{heap}), [&](const detail::MoveView& move) {
     std::multiset<std::int64_t> heaps;
-    for (const runtime::Position& part : move.parts()) heaps.insert(part[0]);
+    for (const detail::Position& part : move.parts()) heaps.insert(part[0]);
     heaps.erase(0);
     options.insert(heaps);
   });
@@ -229,7 +227,7 @@ TEST_CASE("each twin has the moves of its class") {
     const auto rules =
         sweep.type().symbolic ? std::optional(*sweep.type().symbolic) : conjecture::heap_twin(*sweep.game());
     REQUIRE(rules);
-    runtime::Game twin(runtime::scripted_game("twin", rules.value_or(lang::RuleSet{}), rig.budget), {}, rig.context);
+    sums::Game twin(loading::scripted_game("twin", rules.value_or(lang::RuleSet{}), rig.budget), {}, rig.context);
     for (std::int64_t heap = 1; heap <= 60; ++heap) {
       CAPTURE(name, heap);
       REQUIRE(options_of(twin, heap) == options_of(*sweep.game(), heap));
@@ -250,9 +248,9 @@ TEST_CASE("counts agree with trying every position") {
                   rig.context);
     std::array<lang::Int, 2> by_outcome{};
     while (triples.next()) {
-      std::vector<runtime::Term> terms;
+      std::vector<sums::Term> terms;
       for (const lang::Value& heap : triples.shown_values()) terms.push_back({triples.game(), {heap.number}});
-      ++by_outcome.at(static_cast<std::size_t>(runtime::Match(terms, false).assess(false).outcome));
+      ++by_outcome.at(static_cast<std::size_t>(sums::Match(terms, false).assess(false).outcome));
     }
     Sweep heaps(type, {fmt::format("n=1..{}", last)}, rig.context);
     const analysis::Counts counts = analysis::count_positions(heaps, request);

@@ -9,7 +9,7 @@
 #include "games/boards/cram_expander.hpp"
 #include "games/graphs/kayles_expander.hpp"
 #include "rules/planned_engine.hpp"
-#include "runtime/game.hpp"
+#include "sums/game.hpp"
 #include "tests/oracle.hpp"
 #include "tests/rig.hpp"
 
@@ -139,10 +139,9 @@ Signature dominoes_by_rules(int threads) {
   Rig rig;
   rig.context.threads = threads;
   rig.context.patience = {};
-  runtime::Game game(
-      rig.script("def G() = grid(7, 4)\nstate left: set\nmove v in left, w in G()[v] if v < w and w in left"
-                 " -> parts(components(G(), left - [v, w]))\n"),
-      {}, rig.context);
+  sums::Game game(rig.script("def G() = grid(7, 4)\nstate left: set\nmove v in left, w in G()[v] if v < w and w in left"
+                             " -> parts(components(G(), left - [v, w]))\n"),
+                  {}, rig.context);
   const Nimber value = game.grundy(std::array<std::int64_t, 1>{(1 << 28) - 1}).value_or(99);
   return {value, game.planned_engine()->nodes()};
 }
@@ -209,7 +208,8 @@ TEST_CASE("a class without difficulty is searched on the caller's thread", "[thr
   const grundy_table table = detail::Adapter<Unshared>::rules();
   Rig rig;
   rig.context.threads = 4;
-  const engines::Choice choice = engines::choose_engine({table, &game, *rig.context.budget}, {}, rig.context, {});
+  const detail::Rules rules(table, &game, rig.budget);
+  const engines::Choice choice = *drive(engines::engines_for(rules, {}, rig.context, {}), rig.budget).answer;
   const Unshared::State board = 0xfdfbf80;
   const Nimber value = choice.engine->required_grundy(std::array{static_cast<std::int64_t>(board)});
   CHECK(dynamic_cast<engines::SearchEngine&>(*choice.engine).nodes() > 1000);

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
+#include "formats/data_file.hpp"
 #include "formats/graph_file.hpp"
-#include "formats/numbers.hpp"
 #include "tests/catch.hpp"
 
 namespace grundy::tests {

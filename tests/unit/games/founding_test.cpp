@@ -26,7 +26,7 @@ void compare_with_textbook(const std::string& maxima) {
     const bool reachable = target <= max * (max + 1) / 2;
     CAPTURE(max, target);
     REQUIRE(sweep.game()->outcome(sweep.state()) ==
-            (reachable ? detail::loss_if(!mover_wins(max, target, 0, memo.data())) : runtime::Result::draw));
+            (reachable ? detail::loss_if(!mover_wins(max, target, 0, memo.data())) : sums::Result::draw));
   }
 }
 

@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "conjecture/smt/lemmas.hpp"
-#include "conjecture/smt/linear_form.hpp"
+#include "conjecture/smt/script.hpp"
+#include "lang/algebra/ranges.hpp"
 #include "lang/eval/batch.hpp"
-#include "lang/eval/interval.hpp"
 #include "lang/syntax/parser.hpp"
 #include "lang/tree/scope.hpp"
 #include "tests/unit/lang/random_formula.hpp"

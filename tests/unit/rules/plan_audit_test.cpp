@@ -1,7 +1,7 @@
 // Each game here is planned from other rules than those that it is played by, which is what a fault in the planner
 // amounts to.
-#include "runtime/game.hpp"
-#include "sweep/survey.hpp"
+#include "sums/game.hpp"
+#include "sweep/totals/survey.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
@@ -27,16 +27,16 @@ Audited audited(const FaultyPlan& game, const std::string& planned_from, bool pl
   Rig rig(game.convention);
   rig.context.plain = plain;
   rig.context.patience = {};
-  rig.context.audit_time->started -= std::chrono::hours(1);  // so that no sample is cut short
+  rig.context.work->started -= 3600 * engines::billion;  // so that no sample is cut short
   rig.context.warn = [&](const std::string& message) { run.warnings.push_back(message); };
-  runtime::GameType type = rig.script(fmt::format(fmt::runtime(game.rules), game.right));
+  loading::GameType type = rig.script(fmt::format(fmt::runtime(game.rules), game.right));
   type.symbolic = rig.script(fmt::format(fmt::runtime(game.rules), planned_from)).symbolic;
   sweep::Sweep sweep(type, game.bindings, rig.context);
   if (!game.sum.empty()) return {{std::to_string(sweep::Survey(sweep, {.sum = game.sum}).run({}).sum)}, run.warnings};
   while (sweep.next()) {
-    const runtime::Assessment found = sweep.game()->assess(sweep.state(), game.with_values);
+    const sums::Assessment found = sweep.game()->assess(sweep.state(), game.with_values);
     run.answers.push_back(
-        fmt::format("{} {} {}", runtime::to_string(found.outcome), found.grundy.value_or(0), found.margin.value_or(0)));
+        fmt::format("{} {} {}", sums::to_string(found.outcome), found.grundy.value_or(0), found.margin.value_or(0)));
   }
   return run;
 }

@@ -1,7 +1,7 @@
 #include "platform/process.hpp"
 #include "rules/planned_engine.hpp"
-#include "runtime/match.hpp"
-#include "sweep/survey.hpp"
+#include "sums/match.hpp"
+#include "sweep/totals/survey.hpp"
 #include "tests/rig.hpp"
 #include "tests/unit/rules/nested_rules.hpp"
 
@@ -16,15 +16,15 @@ enum class Solved : std::uint8_t { plainly, by_plan, natively };
 struct Transcript {
   std::vector<std::string> lines;
   bool failed = false;
-  std::uint64_t interpreted = 0;  // questions that native code left to the interpreter
+  std::optional<std::uint64_t> interpreted;  // questions that native code left to the interpreter, if it was asked
 };
 
 std::string answer_at(sweep::Sweep& sweep, Asked asked, bool with_moves) {
-  const runtime::Assessment found = sweep.game()->assess(sweep.state(), asked == Asked::values);
-  std::string text = fmt::format("{}: {} {} {}", sweep.show_bindings(), runtime::to_string(found.outcome),
+  const sums::Assessment found = sweep.game()->assess(sweep.state(), asked == Asked::values);
+  std::string text = fmt::format("{}: {} {} {}", sweep.show_bindings(), sums::to_string(found.outcome),
                                  found.grundy.value_or(999), found.margin.value_or(0));
   if (!with_moves) return text;
-  for (const runtime::Play& play : runtime::Match({{sweep.game(), sweep.state()}}, false).winning_plays().plays)
+  for (const sums::Play& play : sums::Match({{sweep.game(), sweep.state()}}, false).winning_plays().plays)
     text += fmt::format(" [{}]", fmt::join(play.move, " "));
   return text;
 }
@@ -37,7 +37,7 @@ Transcript transcript_of(const RandomRules& rules, Convention convention, Asked 
   rig.context.warn = [](const std::string& message) { FAIL(message); };
   Transcript transcript;
   sweep::Sweep sweep(rig.script(rules.text), rules.bindings, rig.context);
-  std::shared_ptr<runtime::Game> game;
+  std::shared_ptr<sums::Game> game;
   try {
     if (asked == Asked::sum || asked == Asked::losses) {
       sweep::Survey survey(sweep, {.where = asked == Asked::sum ? "" : "lose",
@@ -57,7 +57,8 @@ Transcript transcript_of(const RandomRules& rules, Convention convention, Asked 
   return transcript;
 }
 
-void compare_with_plain(const RandomRules& rules, Convention convention, Asked asked,
+/// Returns whether the game was played through without an error.
+bool compare_with_plain(const RandomRules& rules, Convention convention, Asked asked,
                         Solved solved = Solved::natively) {
   INFO(fmt::format("{}{} misère {} question {}", rules.text, fmt::join(rules.bindings, " "),
                    convention == Convention::misere, static_cast<int>(asked)));
@@ -69,8 +70,11 @@ void compare_with_plain(const RandomRules& rules, Convention convention, Asked a
   if (skips_options && planned.failed && transcript_of(rules, convention, Asked::values, Solved::plainly).failed)
     common = std::min(common, planned.lines.size() - 1);
   REQUIRE(planned.lines.size() >= common);
+  if (!skips_options) REQUIRE(planned.lines.size() == common);
   for (std::size_t i = 0; i < common; ++i) REQUIRE(planned.lines[i] == plain.lines[i]);
-  if (asked == Asked::values && !plain.failed) CHECK(planned.interpreted == 0);
+  const bool is_native = solved == Solved::natively && !has(rules.text, "canonical");  // whose engine hides the plan
+  if (asked == Asked::values && !plain.failed && is_native) CHECK(planned.interpreted == 0U);
+  return !plain.failed && !planned.failed && common > 0;
 }
 
 /// GRUNDY_PLAN_SEEDS=FIRST and GRUNDY_PLAN_GAMES=COUNT try others, at about half a second each.
@@ -78,11 +82,13 @@ template <class Check>
 void for_each_seed(int games, Check check) {
   const int first = std::stoi(platform::environment("GRUNDY_PLAN_SEEDS", "1"));
   games = std::stoi(platform::environment("GRUNDY_PLAN_GAMES", std::to_string(games)));
+  int played = 0;
   for (int seed = first; seed < first + games; ++seed) {
     INFO("seed " << seed);
     RulesMaker maker(static_cast<unsigned>(seed));
-    check(maker, seed);
+    played += check(maker, seed) ? 1 : 0;
   }
+  CHECK(8 * played > games);  // two errors agree too, and show little
 }
 
 Convention convention_for(const RandomRules& rules, int seed) {
@@ -92,7 +98,7 @@ Convention convention_for(const RandomRules& rules, int seed) {
 
 std::string plan_of(const std::string& text) {
   Rig rig;
-  return runtime::Game(rig.script(text), {}, rig.context).plan();
+  return sums::Game(rig.script(text), {}, rig.context).plan();
 }
 
 }  // namespace
@@ -100,33 +106,30 @@ std::string plan_of(const std::string& text) {
 TEST_CASE("plans for one heap agree with the interpreter", "[plan]") {
   for_each_seed(16, [](RulesMaker& maker, int seed) {
     const RandomRules rules = maker.heap();
-    compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4),
-                       Solved::by_plan);
+    return compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4),
+                              Solved::by_plan);
   });
 }
 
 TEST_CASE("every game that is taken for a heap game is one", "[plan]") {
-  int recognised = 0;
   for_each_seed(300, [&](RulesMaker& maker, int seed) {
     const RandomRules rules = maker.heap();
-    if (!has(plan_of(rules.text), "heap engine")) return;
-    ++recognised;
-    compare_with_plain(rules, Convention::normal, static_cast<Asked>(seed % 4), Solved::by_plan);
+    if (!has(plan_of(rules.text), "heap engine")) return false;
+    return compare_with_plain(rules, Convention::normal, static_cast<Asked>(seed % 4), Solved::by_plan);
   });
-  CHECK(recognised > 0);
 }
 
 TEST_CASE("plans for several numbers agree with the interpreter", "[plan]") {
   for_each_seed(20, [](RulesMaker& maker, int seed) {
     const RandomRules rules = maker.numbers();
-    compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 4));
+    return compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 4));
   });
 }
 
 TEST_CASE("native code for collections agrees with the interpreter", "[plan]") {
   for_each_seed(8, [](RulesMaker& maker, int seed) {
     const RandomRules rules = maker.collections();
-    compare_with_plain(rules, convention_for(rules, seed), seed % 4 == 0 ? Asked::outcomes : Asked::values);
+    return compare_with_plain(rules, convention_for(rules, seed), seed % 4 == 0 ? Asked::outcomes : Asked::values);
   });
 }
 
@@ -136,8 +139,8 @@ TEST_CASE("plans for nested definitions and hidden names agree with the interpre
     INFO(rules.text);
     const std::string plan = plan_of(rules.text);
     if (has(plan, "heap engine")) compare_with_plain(rules, Convention::normal, Asked::values, Solved::by_plan);
-    if (!has(plan, "too long"))
-      compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4));
+    return !has(plan, "too long") &&
+           compare_with_plain(rules, convention_for(rules, seed), static_cast<Asked>(seed % 2 == 0 ? 0 : seed / 2 % 4));
   });
 }
 
@@ -146,9 +149,9 @@ TEST_CASE("a definition may use its list inside a loop over that list", "[plan]"
       "state n >= 0\ndef twins(L) = [p for p in L if p + 2 in L]\n"
       "move x in twins([k for k in 1..200 if k % 2 == 1]) -> n - x\n";
   for (const Solved solved : {Solved::by_plan, Solved::natively})
-    compare_with_plain({twins, {"n=0..420"}}, Convention::normal, Asked::values, solved);
+    CHECK(compare_with_plain({twins, {"n=0..420"}}, Convention::normal, Asked::values, solved));
   Rig rig;
-  CHECK(runtime::Game(rig.script(twins), {}, rig.context).grundy(std::array<std::int64_t, 1>{1}) == 1);
+  CHECK(sums::Game(rig.script(twins), {}, rig.context).grundy(std::array<std::int64_t, 1>{1}) == 1);
 }
 
 TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[plan]") {
@@ -160,14 +163,15 @@ TEST_CASE("the pruned search of a rules file agrees with the interpreter", "[pla
            {node_kayles, "G=path(70)"},
            {"state row: list\nmove i in 0..len(row) - 1 if row[i] % 2 == len(row) % 2 -> parts(row[:i], row[i + 1:])\n",
             "row=[3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3]"}}) {
-    compare_with_plain({text, {position}}, Convention::normal, Asked::values);
+    CHECK(compare_with_plain({text, {position}}, Convention::normal, Asked::values));
   }
 }
 
 TEST_CASE("a line of play may be deeper than the stack, or run in a cycle", "[plan]") {
   const std::string deep = "state h: list\nmove x in [1, 3] if x <= h[0] -> [h[0] - x]\n";
-  compare_with_plain({deep, {"h=[40000]"}}, Convention::normal, Asked::values);
-  compare_with_plain({"state n >= 0\nmove -> (n + 1) % 9000\n", {"n=0"}}, Convention::normal, Asked::values);
+  CHECK(compare_with_plain({deep, {"h=[40000]"}}, Convention::normal, Asked::values));
+  CHECK_FALSE(
+      compare_with_plain({"state n >= 0\nmove -> (n + 1) % 9000\n", {"n=0"}}, Convention::normal, Asked::values));
 }
 
 TEST_CASE("moves that pass counters on are ordered by their sum", "[plan]") {
@@ -175,21 +179,21 @@ TEST_CASE("moves that pass counters on are ordered by their sum", "[plan]") {
       "state a >= 0, b >= 0, c >= 0\nmove x in 1..a -> (a - x, b, c)\nmove x in 1..b -> (a + x, b - x, c)\n"
       "move x in 1..c -> (a, b + x, c - x)\n";
   CHECK(has(plan_of(text), "3 kinds of move by a running set"));
-  compare_with_plain({text, {"a=0..9", "b=0..9", "c=0..9"}}, Convention::normal, Asked::values);
+  CHECK(compare_with_plain({text, {"a=0..9", "b=0..9", "c=0..9"}}, Convention::normal, Asked::values));
 }
 
 TEST_CASE("totals over fixed offsets keep only a few rows", "[plan]") {
   const std::string text =
       "state a >= 0, b >= 0\nmove x in [1, 3] -> (a - x, b)\nmove -> (a, b - 2)\nmove -> (a - 2, b + 1)\n";
-  compare_with_plain({text, {"a=0..420", "b=0..400"}}, Convention::normal, Asked::sum);
+  CHECK(compare_with_plain({text, {"a=0..420", "b=0..400"}}, Convention::normal, Asked::sum));
 }
 
 TEST_CASE("cells widen as values grow", "[plan]") {
-  compare_with_plain({"state n >= 0\nmove x in 1..n if (x * n) % 97 != 5 -> n - x\n", {"n=0..700"}}, Convention::normal,
-                     Asked::values);
+  CHECK(compare_with_plain({"state n >= 0\nmove x in 1..n if (x * n) % 97 != 5 -> n - x\n", {"n=0..700"}},
+                           Convention::normal, Asked::values));
   Rig rig;
   rig.context.patience = {};
-  CHECK(runtime::Game(rig.script("state n >= 0\nmove x in 1..n -> n - x\n"), {}, rig.context)
+  CHECK(sums::Game(rig.script("state n >= 0\nmove x in 1..n -> n - x\n"), {}, rig.context)
             .grundy(std::array<std::int64_t, 1>{70000}) == 70000);
 }
 

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "runtime/match.hpp"
+#include "sums/match.hpp"
 #include "tests/oracle.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
 namespace {
 
-using runtime::Result;
+using sums::Result;
 
 /// A random game twice over: as a rules file, and as a class that shares no code with the interpreter.
 struct TwoHeaps {
@@ -88,19 +88,19 @@ TEST_CASE("sums of different games agree with the definition") {
     Rig rig(seed % 2 == 0 ? Convention::normal : Convention::misere);
     Oracle oracle(twin, rig.context.convention);
     std::vector<TwoHeaps::State> parts;
-    std::vector<runtime::Term> terms;
+    std::vector<sums::Term> terms;
     for (int i = 0; i < 3; ++i) {
       parts.push_back({dice.between(0, 5), dice.between(0, 2)});
-      terms.push_back({std::make_shared<runtime::Game>(rig.script(twin.text()), runtime::Words(), rig.context),
+      terms.push_back({std::make_shared<sums::Game>(rig.script(twin.text()), detail::Words(), rig.context),
                        {parts.back()[0], parts.back()[1]}});
     }
-    runtime::Match match(terms, false);
+    sums::Match match(terms, false);
     CAPTURE(twin.text(), parts);
     REQUIRE(match.assess(true).grundy == oracle.grundy(parts));
-    const auto wins = std::ranges::count_if(match.plays(), [&](const runtime::Play& play) {
+    const auto wins = std::ranges::count_if(match.plays(), [&](const sums::Play& play) {
       std::vector<TwoHeaps::State> after = parts;
       after.erase(after.begin() + static_cast<std::ptrdiff_t>(play.part));
-      for (const runtime::Position& state : play.result)
+      for (const detail::Position& state : play.result)
         after.push_back({static_cast<int>(state[0]), static_cast<int>(state[1])});
       return oracle.outcome(after) == Outcome::loss;
     });
@@ -139,7 +139,7 @@ TEST_CASE("loopy games are right wherever the bound lets them answer") {
     }
     Rig rig(seed % 2 == 0 ? Convention::normal : Convention::misere);
     rig.context.bound = dice.pick({nodes, nodes - 4});
-    runtime::Game game(rig.script(text), {}, rig.context);
+    sums::Game game(rig.script(text), {}, rig.context);
     const std::vector<Result> truth = by_iteration(options, rig.context.convention);
     for (std::int64_t node = 0; node < nodes; ++node) {
       const Result found = game.outcome(std::array{node});
@@ -154,7 +154,7 @@ TEST_CASE("loopy games are right wherever the bound lets them answer") {
 
 TEST_CASE("values that the bounds exclude are not scanned") {
   Rig rig;
-  runtime::Game game(rig.script("state n >= 0\nmove x in 1..1e18 -> n - x * x"), {}, rig.context);
+  sums::Game game(rig.script("state n >= 0\nmove x in 1..1e18 -> n - x * x"), {}, rig.context);
   CHECK(game.grundy(std::array<std::int64_t, 1>{34}) == 0);
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "runtime/match.hpp"
-#include "sweep/survey.hpp"
+#include "sums/match.hpp"
+#include "sweep/totals/survey.hpp"
 #include "tests/rig.hpp"
 
 namespace grundy::tests {
@@ -27,7 +27,7 @@ int plain_remoteness(const Arcs& arcs, int from, bool misere) {
 }
 
 /// -1 for an empty cell.
-std::vector<lang::Int> shown_column(Rig& rig, const runtime::GameType& type, const std::string& binding,
+std::vector<lang::Int> shown_column(Rig& rig, const loading::GameType& type, const std::string& binding,
                                     const std::string& formula) {
   sweep::Sweep sweep(type, {binding}, rig.context);
   std::vector<lang::Int> column;
@@ -71,7 +71,7 @@ TEST_CASE("remoteness agrees with the definition on random digraphs", "[sweep]")
 TEST_CASE("the remoteness of a position that splits is that of the whole", "[sweep]") {
   Rig rig;
   // Every play of this game from n lasts n - 1 moves.
-  const runtime::GameType type = rig.script("state n >= 1\nmove x in 1..n - 1 -> parts(x, n - x)");
+  const loading::GameType type = rig.script("state n >= 1\nmove x in 1..n - 1 -> parts(x, n - x)");
   CHECK(shown_column(rig, type, "n=1..7", "remoteness") == std::vector<lang::Int>{0, 1, 2, 3, 4, 5, 6});
 }
 
@@ -83,16 +83,16 @@ TEST_CASE("a compact sum plays as its heaps do one by one", "[sweep]") {
                        {"n=1"}, rig.context);
     sweep.next();
     std::vector<lang::Int> heaps(static_cast<std::size_t>(dice.between(2, 1500)));
-    std::vector<runtime::Term> terms{{sweep.game(), {3}}};
+    std::vector<sums::Term> terms{{sweep.game(), {3}}};
     for (lang::Int& heap : heaps) terms.push_back({sweep.game(), {heap = dice.between(1, 14)}});
-    runtime::Match plain(terms, true);
-    runtime::Match compact({terms[0], {sweep.game(), {}, lang::List(heaps)}}, true);
+    sums::Match plain(terms, true);
+    sums::Match compact({terms[0], {sweep.game(), {}, lang::List(heaps)}}, true);
     CHECK(compact.assess(true).grundy == plain.assess(true).grundy);
-    const auto listed = [](runtime::Match& match) {
+    const auto listed = [](sums::Match& match) {
       std::vector<std::string> plays;
-      const runtime::Match::Winning winning = match.winning_plays();
+      const sums::Winning winning = match.winning_plays();
       plays.reserve(winning.plays.size());
-      for (const runtime::Play& play : winning.plays)
+      for (const sums::Play& play : winning.plays)
         plays.push_back(fmt::format("{} {} {}", play.part, play.move, play.result));
       return plays;
     };
@@ -102,7 +102,7 @@ TEST_CASE("a compact sum plays as its heaps do one by one", "[sweep]") {
 
 TEST_CASE("groups have the totals of the rows that fall in them", "[sweep]") {
   Rig rig;
-  const runtime::GameType type = rig.builtin("wythoff");
+  const loading::GameType type = rig.builtin("wythoff");
   const std::vector<std::string> bindings{"a=0..9", "b=2*a..14"};
   for (const char* const by : {"a", "b", "g", "(a + b) % 3"}) {
     CAPTURE(by);

@@ -1,10 +1,11 @@
-// What a computation may spend: memory, and time until someone asks it to stop.
+// What a computation may spend: memory, steps of work, and time until someone asks it to stop.
 #pragma once
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <boost/core/noncopyable.hpp>
 #include <fstream>
 #include <grundy/detail/vocabulary.hpp>
 #include <mutex>
@@ -40,12 +41,35 @@ inline std::size_t default_memory(const std::string& root = "") {
   return allowed / 4 * 3;
 }
 
+/// A step is about a nanosecond's work for one core, but is counted and not timed.
+using Steps = std::int64_t;
+
+/// The work that a thread has done. `engines::Share` sets an end to it.
+struct StepCount {
+  Steps spent = 0;
+  Steps end = INT64_MAX;
+  bool decides = false;  // the reply may depend on whether the end is reached
+};
+inline constinit thread_local StepCount step_count;
+
+/// False if `work` ends in an error of that kind. Any other is thrown on.
+template <class Work>
+bool succeeds(Error::Kind kind, Work work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != kind) throw;
+    return false;
+  }
+}
+
 class Budget {
  public:
   enum class Stop : std::uint8_t { none, timeout, interrupt };
 
   explicit Budget(std::size_t memory) : limit_(memory) {}
-  /// A share of `parent` that can also be stopped on its own.
+  /// A part of the memory of `parent`.
   Budget(std::size_t memory, Budget& parent) : limit_(memory), parent_(&parent) {}
 
   std::size_t limit() const { return limit_; }
@@ -69,9 +93,10 @@ class Budget {
     const Stop own = stop_.load(std::memory_order_relaxed);
     return own != Stop::none || parent_ == nullptr ? own : parent_->stopped();
   }
-  /// Throws if asked to stop. Cheap enough to call for every position.
-  void poll() const {
-    if (stopped() != Stop::none) [[unlikely]] {
+  /// Counts the work since the last call, and throws if asked to stop or out of steps. Cheap enough to call for every
+  /// position.
+  void poll(Steps work = 20) const {
+    if ((step_count.spent += work) > step_count.end || stopped() != Stop::none) [[unlikely]] {
       give_up();
     }
   }
@@ -89,7 +114,9 @@ class Budget {
  private:
   [[noreturn, gnu::noinline]] void give_up() const {
     if (stopped() == Stop::interrupt) throw Error("interrupted", Error::Kind::interrupted);
-    throw Error("the time limit was reached", Error::Kind::limit);
+    throw Error(
+        stopped() == Stop::none ? "the time limit for this part of the work was reached" : "the time limit was reached",
+        Error::Kind::limit);
   }
 
   std::size_t limit_;

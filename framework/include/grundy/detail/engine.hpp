@@ -21,11 +21,8 @@ inline Result for_mover(Result option, std::optional<std::int64_t> margin, std::
 
 inline Result result_of_margin(std::int64_t margin) { return margin == 0 ? Result::draw : loss_if(margin < 0); }
 
-class Engine {
+class Engine : boost::noncopyable {
  public:
-  Engine() = default;
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
   /// Empty where the position has none.

@@ -71,15 +71,35 @@ inline std::vector<std::int64_t> factorize(std::uint64_t n) {
   return factors;
 }
 
-/// The primes up to `last`, by the sieve of Eratosthenes.
+/// The sieve of Eratosthenes, on the numbers from `first` to before `end`. Gives each composite its least prime factor
+/// in `least`, which starts as zeros. The `primes` ascend to the square root of the end at least, and are below 2^16.
+inline void sieve(std::int64_t first, std::int64_t end, const std::vector<std::int64_t>& primes, std::uint16_t* least) {
+  // Larger primes go first, so that the least is the last to be written.
+  for (auto p = std::partition_point(primes.begin(), primes.end(), [&](auto q) { return q * q < end; });
+       p != primes.begin();) {
+    const std::int64_t step = *--p;
+    for (std::int64_t multiple = std::max(step, (first + step - 1) / step) * step; multiple < end; multiple += step)
+      least[multiple - first] = static_cast<std::uint16_t>(step);
+  }
+}
+
+/// Extends the primes, which are all those below `first`, to `last`. That is below 2^32, and `between` is called after
+/// each segment.
+template <class Between>
+void add_primes(std::vector<std::int64_t>& primes, std::int64_t first, std::int64_t last, Between between) {
+  constexpr std::int64_t segment = 1 << 15;
+  for (std::vector<std::uint16_t> least; first <= last; first += std::ssize(least), between()) {
+    least.assign(static_cast<std::size_t>(std::min({first, segment, last + 1 - first})), 0);
+    sieve(first, first + std::ssize(least), primes, least.data());
+    for (std::size_t i = 0; i < least.size(); ++i) {
+      if (least[i] == 0) primes.push_back(first + static_cast<std::int64_t>(i));
+    }
+  }
+}
+
 inline std::vector<std::int64_t> primes_up_to(std::int64_t last) {
   std::vector<std::int64_t> primes;
-  std::vector<bool> composite(static_cast<std::size_t>(std::max<std::int64_t>(last, 0)) + 1);
-  for (std::size_t p = 2; p < composite.size(); ++p) {
-    if (composite[p]) continue;
-    primes.push_back(static_cast<std::int64_t>(p));
-    for (std::size_t multiple = p * p; multiple < composite.size(); multiple += p) composite[multiple] = true;
-  }
+  add_primes(primes, 2, last, [] {});
   return primes;
 }
 

@@ -16,7 +16,7 @@ struct Part {
 
 /// Its state is the sorted list of the parts that still have a move. Each part is named by its handle in
 /// a table of [game, state...].
-class Product {
+class Product : boost::noncopyable {
  public:
   explicit Product(Budget& budget) : budget_(&budget), parts_(budget) {
     static const grundy_type handle{"", GRUNDY_INTEGER, 0, nullptr, 0, INT64_MAX, nullptr};
@@ -24,9 +24,6 @@ class Product {
     table_.state = &handles;
     table_.options = query<Product, options>;
   }
-  Product(const Product&) = delete;
-  Product& operator=(const Product&) = delete;
-  ~Product() = default;
 
   Rules rules() const { return {table_, this, *budget_}; }
 

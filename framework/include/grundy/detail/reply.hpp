@@ -41,6 +41,7 @@ class Reply : grundy_reply {
     if (const int status = call(static_cast<grundy_reply*>(this)); status != GRUNDY_OK) [[unlikely]] {
       raise(status);
     }
+    step_count.spent += 20 + 2 * static_cast<Steps>(size);  // for the game to write them, and the host to read
     return {words, size};
   }
 

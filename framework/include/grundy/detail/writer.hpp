@@ -3,6 +3,7 @@
 
 #include <grundy/table.h>
 
+#include <boost/core/noncopyable.hpp>
 #include <grundy/detail/vocabulary.hpp>
 #include <new>
 
@@ -17,12 +18,10 @@ inline constexpr std::size_t max_moves = std::size_t{1} << 24;
 }
 
 /// Appends words to a reply, which gets its size when the writer goes.
-class Writer {
+class Writer : boost::noncopyable {
  public:
   explicit Writer(grundy_reply* reply)
       : reply_(reply), next_(reply->words + reply->size), end_(reply->words + reply->capacity) {}
-  Writer(const Writer&) = delete;
-  Writer& operator=(const Writer&) = delete;
   ~Writer() { reply_->size = size(); }
 
   /// The host refused more room, and has recorded why.

@@ -1,0 +1,21 @@
+// Proves or refutes a claim for all positions: by a table, by a period, or by induction.
+#pragma once
+
+#include "conjecture/prove/proof.hpp"
+
+namespace grundy::solve {
+
+using namespace conjecture;  // whose methods this layer puts in order
+
+/// As the user wrote it.
+struct ProofRequest {
+  std::string claim;
+  std::vector<std::string> bindings;  // of parameters; one that is left out is symbolic
+  std::string assume;
+  Steps effort = Conjecture::usual_effort;  // for each obligation; the searches of tables take a share of it
+};
+
+Proof prove(const GameType& type, const ProofRequest& request, const Context& context);
+Proof prove(const GameType& type, const Conjecture& conjecture, const Context& context);
+
+}  // namespace grundy::solve

@@ -1,0 +1,34 @@
+// Reads the parts of a sum from bindings.
+#pragma once
+
+#include "sums/match.hpp"
+#include "sweep/bindings/sweep.hpp"
+
+namespace grundy::sweep {
+
+class Summands {
+ public:
+  /// Only heaps from a file or a range, in normal play, may be more.
+  static constexpr std::size_t max_terms = 10'000;
+
+  explicit Summands(Context context) : context_(std::move(context)) {}
+
+  /// Adds the one position that the bindings give or, where values have no name, a heap for each.
+  void add(const GameType& type, std::vector<std::string> bindings);
+  std::vector<sums::Term> take() { return std::move(terms_); }
+
+ private:
+  Context next_context() const;
+  std::shared_ptr<Game> game_of(Sweep& sweep);
+  void add_positions(Sweep& sweep, bool stands, bool many);
+  void add_heaps(const GameType& type, const std::vector<std::string>& bindings, const std::string& field,
+                 const std::string& heaps);
+  void add_compact(Sweep& sweep, const lang::List& heaps);
+
+  Context context_;
+  std::vector<sums::Term> terms_;
+  /// Tells the game that has the checkpoint, which is the first, from others.
+  std::optional<std::tuple<const void*, decltype(grundy_table::create), Position>> first_;
+};
+
+}  // namespace grundy::sweep
