@@ -44,8 +44,9 @@ std::string unused_lines(const Game& game) {
     text += fmt::format(" 'symmetric {}' is not used, since the rules read differently with those fields swapped.",
                         fmt::join(names, ", "));
   }
-  return claimed.canonical.empty() || sums::needs_canonical(game) ? text
-                                                                  : text + " The solvers do not use 'canonical'.";
+  if (claimed.canonical.empty()) return text;
+  return text + (sums::needs_canonical(game) ? " A large job uses 'canonical' once it has passed a test."
+                                             : " The solvers do not use 'canonical'.");
 }
 
 class Inspector {

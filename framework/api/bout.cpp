@@ -2,8 +2,37 @@
 
 #include "api/session_state.hpp"
 #include "api/values.hpp"
+#include "rules/interpret/positions.hpp"
 
 namespace grundy {
+
+namespace {
+
+/// By the `board` line of a rules file, with '/' between rows. Empty if there is none, or no screen would hold it.
+std::string drawn_by_rules(sums::Game& game, Words state) {
+  constexpr Int largest_side = 100;
+  constexpr std::string_view symbols = ".XO#";
+  const loading::GameType& type = game.type();
+  if (!type.scripted || !type.symbolic->board) return "";
+  Budget& budget = *game.context().budget;
+  lang::Evaluator evaluator(budget);
+  const rules::Positions positions(*type.symbolic, game.parameters().data(), budget);
+  positions.set_parameters(evaluator);
+  positions.enter(state.data(), evaluator);
+  lang::List rows;
+  engines::within(10 * engines::million, budget, [&] { rows = evaluator.list(*type.symbolic->board); });
+  std::string text;
+  for (Int i = 0; i < rows.size(); ++i) {
+    const lang::List row = rows.list_at(i);
+    if (std::max(rows.size(), row.size()) > largest_side) return "";
+    if (i != 0) text += '/';
+    for (Int j = 0; j < row.size(); ++j)
+      text += symbols[row[j] >= 0 && row[j] < 3 ? static_cast<std::size_t>(row[j]) : 3];
+  }
+  return text;
+}
+
+}  // namespace
 
 struct Bout::State {
   using Points = std::pair<std::int64_t, std::int64_t>;  // the mover's, then the other's
@@ -61,7 +90,14 @@ std::string Bout::position() const {
 }
 
 std::vector<std::string> Bout::boards() const {
-  return state_->session->call([&] { return api::boards_of(state_->match); });
+  return state_->session->call([&] {
+    std::vector<std::string> boards = api::boards_of(state_->match);
+    for (const sums::Term& term : state_->match.terms()) {
+      if (std::string rows = term.heaps.size() == 0 ? drawn_by_rules(*term.game, term.state) : ""; !rows.empty())
+        boards.push_back(std::move(rows));
+    }
+    return boards;
+  });
 }
 
 std::optional<std::pair<std::int64_t, std::int64_t>> Bout::points() const {

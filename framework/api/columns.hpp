@@ -1,6 +1,7 @@
 // Turns what a sweep finds into the heading and the rows that users get.
 #pragma once
 
+#include <grundy/engine/loaded_game.hpp>
 #include <grundy/engine/sweeps.hpp>
 
 #include "sweep/totals/survey.hpp"
@@ -41,5 +42,8 @@ class RowOutlet {
 };
 
 Value to_value(const Heading& heading, const std::vector<Row>& rows);
+
+/// Compares the request's b-file with the one that its table gives.
+VerifyResult verify_table(const LoadedGame& game, const VerifyRequest& request);
 
 }  // namespace grundy::api

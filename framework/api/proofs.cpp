@@ -100,6 +100,35 @@ ProveResult refutation(const loading::GameType& type, const ProveRequest& reques
   return {.heading = columns.heading(), .counterexample = std::move(row)};
 }
 
+ProveResult verdict_on(const detail::Loaded& game, const ProveRequest& request, const Context& context) {
+  solve::ProofRequest wanted{request.claim, request.bindings, request.assume};
+  if (const double seconds = game.session->time_limit(); seconds > 0) wanted.effort = engines::steps_in(seconds);
+  const Proof proof = solve::prove(game.type, wanted, context);
+  if (proof.verdict == Proof::Verdict::refuted) return refutation(game.type, request, proof, context);
+  if (proof.verdict == Proof::Verdict::unknown) return ProveResult{.reason = proof.reason};
+  const std::string conditions =
+      fmt::format("{}{}{}{}{}", request.bindings.empty() ? "" : " ", fmt::join(request.bindings, " "),
+                  request.assume.empty() ? "" : " with ", request.assume, context.misere() ? ", in misère play" : "");
+  return proved(game.name, conditions, request.claim, proof, request.certificate);
+}
+
+/// A line for each parameter that is a number.
+std::string how_parameters_stand(const loading::GameType& type, const sweep::Arguments& given) {
+  std::string text;
+  for (const auto& [name, kind, optional, fallback] : loading::parameter_fields(type.table)) {
+    if (kind->kind != GRUNDY_INTEGER || optional) continue;
+    if (const auto bound = std::ranges::find(given, name, &sweep::Argument::name); bound != given.end()) {
+      text += fmt::format("This is for {} only. For all values of {}, leave that out.\n", bound->text, name);
+    } else if (fallback.empty()) {
+      text += fmt::format("This is for all values of {0}. For one, add {0}=VALUE.\n", name);
+    } else {
+      text += fmt::format("This is for all values of {0}, and not for its default alone. For that, add {0}={1}.\n",
+                          name, fallback);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 GuessResult LoadedGame::guess(const GuessRequest& request) const {
@@ -119,16 +148,12 @@ GuessResult LoadedGame::guess(const GuessRequest& request) const {
 
 ProveResult LoadedGame::prove(const ProveRequest& request) const {
   if (request.claim.empty()) throw Error("a claim is needed, such as 'g == n % 4'");
+  ProveRequest plain = request;
+  plain.claim = api::as_formula(request.claim);
   return loaded_->call(options_, [&](const Context& context) {
-    solve::ProofRequest wanted{request.claim, request.bindings, request.assume};
-    if (const double seconds = loaded_->session->time_limit(); seconds > 0) wanted.effort = engines::steps_in(seconds);
-    const Proof proof = solve::prove(loaded_->type, wanted, context);
-    if (proof.verdict == Proof::Verdict::refuted) return refutation(loaded_->type, request, proof, context);
-    if (proof.verdict == Proof::Verdict::unknown) return ProveResult{.reason = proof.reason};
-    const std::string conditions =
-        fmt::format("{}{}{}{}{}", request.bindings.empty() ? "" : " ", fmt::join(request.bindings, " "),
-                    request.assume.empty() ? "" : " with ", request.assume, context.misere() ? ", in misère play" : "");
-    return proved(name(), conditions, request.claim, proof, request.certificate);
+    ProveResult result = verdict_on(*loaded_, plain, context);
+    result.parameters = how_parameters_stand(loaded_->type, request.bindings);
+    return result;
   });
 }
 
@@ -155,7 +180,8 @@ Value to_value(const ProveResult& result) {
       {"counterexample", result.counterexample ? to_value(result.heading, *result.counterexample) : Value()},
       {"argument", Value::List(result.argument.begin(), result.argument.end())},
       {"reason", api::null_if_empty(result.reason)},
-      {"method", api::null_if_empty(result.method)}};
+      {"method", api::null_if_empty(result.method)},
+      {"parameters", api::null_if_empty(result.parameters)}};
 }
 
 }  // namespace grundy

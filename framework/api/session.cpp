@@ -45,8 +45,10 @@ std::vector<GameListing> Session::games() const {
     const loading::GameType type = catalogue.load(name, state_->context({}));
     const auto listed =
         std::ranges::find_if(catalogue.classes, [&](const auto& entry) { return name == entry.table.name; });
+    const auto script = std::ranges::find(catalogue.scripts, name, &loading::Catalogue::Script::name);
     return {name, bindings_of(type), type.name == name ? type.table.summary : "The same as " + type.full_name(),
-            listed == catalogue.classes.end() ? "" : listed->limits};
+            listed == catalogue.classes.end() ? "" : listed->limits,
+            script == catalogue.scripts.end() ? "" : script->text};
   };
   const std::vector<std::string> names = catalogue.names();
   return state_->call([&] { return names | transform(listing) | to_vector; });
@@ -67,7 +69,12 @@ LoadedGame Session::load(const std::string& name, GameOptions options) const {
     constexpr std::size_t max_file = std::size_t{1} << 28;
     if (std::ranges::count(games::catalogue().names(), path) != 0) return "";
     std::error_code ignored;
-    return hex_checksum(lang::read_text_file(path, std::min(max_file, std::filesystem::file_size(path, ignored))));
+    std::string bytes = lang::read_file(path, std::min(max_file, std::filesystem::file_size(path, ignored)));
+    // Stored files fix what is summed: text with a byte-order mark as UTF-8, and anything else, such as a library, as
+    // it is.
+    const bool is_marked = !bytes.empty() && static_cast<unsigned char>(bytes[0]) >= 0xef;
+    return hex_checksum(is_marked ? lang::decode_text(path, std::move(bytes))
+                                  : lang::with_plain_line_ends(std::move(bytes)));
   };
   return {keep(state_, std::move(type), std::move(checksum)), std::move(options)};
 }
@@ -87,7 +94,7 @@ LoadedGame Session::rules(const std::string& text, GameOptions options) const {
   if (text.size() > lang::RuleSet::max_bytes)
     throw Error(fmt::format("the rules are over the limit of {} KiB", lang::RuleSet::max_bytes >> 10));
   loading::GameType type = state_->call([&] {
-    lang::RuleSet rules = lang::parse_rules("rules", lang::decode_text(std::string(text)));
+    lang::RuleSet rules = lang::parse_rules("rules", lang::decode_text("the text of the rules", text));
     return loading::scripted_game("rules", std::move(rules), state_->budget());
   });
   return {keep(state_, std::move(type), [text] { return hex_checksum(text); }), std::move(options)};
@@ -114,7 +121,7 @@ std::vector<GameField> LoadedGame::fields() const {
   for (const auto& fields : {loading::parameter_fields(type.table), loading::state_fields(type)}) {
     for (const loading::Field& field : fields) {
       if (field.type->kind != GRUNDY_VARIANT)
-        all.push_back({field.name, field.is_text() || field.name == type.graph_file});
+        all.push_back({field.name, field.is_text() || field.name == type.graph_file, field.is_digraph()});
     }
   }
   return all;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sweep/bindings/stored.hpp"
+#include "formats/inputs.hpp"
 
 namespace grundy::detail {
 
@@ -28,9 +28,10 @@ Context SessionState::context(const GameOptions& options) {
                   .checkpoint = options.checkpoint,
                   .plain = options.plain,
                   .native = options.native,
-                  .header = options.header,
                   .warn = [this](const std::string& message) { warn(message); }};
-  context.inputs = sweep::new_inputs(context, cluster_ != nullptr && cluster_->size() > 1);
+  const formats::Settings files{options.header, options.index, options.thousands, options.cases, options.graph_format};
+  context.inputs = std::make_shared<formats::Inputs>(budget_, files, follows() ? nullptr : settings_.on_note,
+                                                     cluster_ != nullptr && cluster_->size() > 1);
   return context;
 }
 

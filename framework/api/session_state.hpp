@@ -6,9 +6,9 @@
 #include <set>
 #include <thread>
 
-#include "loading/game_type.hpp"
 #include "platform/cluster.hpp"
 #include "platform/team.hpp"
+#include "sums/game.hpp"
 
 namespace grundy::detail {
 
@@ -86,7 +86,13 @@ struct Loaded {
   /// Runs `work(context)` as a call of the session.
   template <class Work>
   auto call(const GameOptions& options, const Work& work) const {
-    return session->call([&] { return work(session->context(options)); });
+    try {
+      return session->call([&] { return work(session->context(options)); });
+    } catch (const Error& error) {
+      const std::string advice = error.kind() == Error::Kind::limit ? sums::bound_advice(type) : "";
+      if (advice.empty()) throw;
+      throw Error(std::string(error.what()) + ". Play may never end: " + advice, error.kind());
+    }
   }
 
   std::shared_ptr<SessionState> session;  // first, since the type points to its budget

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "api/columns.hpp"
 #include "api/session_state.hpp"
 #include "api/values.hpp"
 #include "conjecture/verdicts.hpp"
+#include "formats/inputs.hpp"
 #include "misere/genera.hpp"
 #include "solve/position.hpp"
 
@@ -18,6 +20,18 @@ Value::Record fields_of(const Evaluation& evaluation, Value::Record before = {})
 MisereForm form_of(const std::vector<sums::Term>& terms, Budget& budget) {
   misere::Genera genera(budget);
   return {genera.genus(terms), genera.is_tame(terms), genera.form(terms)};
+}
+
+/// The tests rest on the same theorems and periods, so the auditor gets the first of them and then ever fewer.
+Evaluation evaluate_test(sums::Match& match, bool with_value, Int test) {
+  constexpr Int always_audited = 16;
+  const auto read = [&](sums::Match& solved) {
+    const SolveResult result{.evaluation = api::evaluation_of(solved.assess(with_value))};
+    if (test < always_audited || std::has_single_bit(static_cast<std::uint64_t>(test)))
+      conjecture::require_agreement(conjecture::audit_solution(solved));
+    return result;
+  };
+  return solve::answer(match, with_value, read).evaluation;
 }
 
 SolveResult computed_result(sums::Match& match, const SolveRequest& request, const Context& context, bool& told) {
@@ -55,11 +69,38 @@ std::string genus_text(const std::vector<Nimber>& genus) {
 SolveResult LoadedGame::solve(const SolveRequest& request) const {
   if (request.form && options_.convention != Convention::misere)
     throw Error("the simplest form is one of misère play; in normal play the Grundy value says it all");
+  if (options_.cases) throw Error("test cases have a result each; solve them with solve_cases");
   return loaded_->call(options_, [&](const Context& context) {
     sums::Match match = api::sum_of(*this, request.bindings, request.plus, context);
     bool told = false;
     const auto read = [&](sums::Match& solved) { return computed_result(solved, request, context, told); };
     return request.form ? read(match) : solve::answer(match, !request.outcome, read);
+  });
+}
+
+TableResult LoadedGame::solve_cases(const SolveRequest& request, const RowStream& stream) const {
+  if (request.explain || request.form) throw Error("a test has only its value and outcome; solve it alone for more");
+  GameOptions options = options_;
+  options.cases = true;
+  return loaded_->call(options, [&](const Context& context) {
+    TableResult result{.heading = {.names = {"test", "grundy", "margin", "outcome"}, .bound = 1}};
+    const bool scores = engines::Capabilities(loaded_->type.table).scores;
+    std::erase(result.heading.names, scores ? "grundy" : "margin");
+    api::RowOutlet outlet(stream, result.heading, result.rows, *context.budget);
+    std::vector<std::shared_ptr<sums::Game>> games;
+    for (Int test = 0; test == 0 || test < context.inputs->tests(); ++test, ++result.count) {
+      context.inputs->select(test);
+      sums::Match match = api::sum_of(*this, request.bindings, request.plus, context, games);
+      if (context.inputs->tests() == 0)
+        throw Error("test cases come from a file; name it, as in @input.txt or heaps=@input.txt");
+      games = match.terms() | transform(&sums::Term::game) | to_vector;
+      games.erase(std::unique(games.begin(), games.end()), games.end());
+      const Evaluation found = evaluate_test(match, !request.outcome, test);
+      result.unknown += found.outcome ? 0 : 1;
+      outlet({.cells = {test + 1, scores ? Value(found.margin) : Value(found.grundy), found.outcome_name()},
+              .evaluation = found});
+    }
+    return result;
   });
 }
 

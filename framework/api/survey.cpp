@@ -203,12 +203,17 @@ TableResult LoadedGame::table(const TableRequest& request) const {
 
 VerifyResult LoadedGame::verify(const VerifyRequest& request) const {
   if (request.claim.empty() && request.bfile.empty()) throw Error("a claim is needed, such as 'g == n % 4'");
+  if (!request.bfile.empty() && request.claim.empty() && sweep::unbound_names(loaded_->type, request.bindings).empty())
+    return api::verify_table(*this, request);
+  if (request.count || !request.sum.empty() || !request.by.empty() || request.offset)
+    throw Error(
+        "totals and an offset are for a b-file that is compared with a table; bind every name, and make no claim");
   return loaded_->call(options_, [&](const Context& context) {
     SurveyTask task{loaded_.get(),
                     &request.bindings,
                     context,
                     {.where = request.where,
-                     .claim = request.claim,
+                     .claim = api::as_formula(request.claim),
                      .show = request.show,
                      .with_values = needs_values(request.outcome, request.show),
                      .stops_at_failure = !request.all},

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "api/session_state.hpp"
+#include "formats/data_file.hpp"
 #include "misere/large_sums.hpp"
 #include "sweep/bindings/terms.hpp"
 
@@ -72,6 +75,19 @@ std::optional<std::int64_t> count_in(const Value& record, const char* name) {
   return value.as<std::int64_t>();
 }
 
+std::string as_formula(const std::string& claim) {
+  std::istringstream words(claim);
+  std::string subject;
+  std::string verb;
+  if (words >> subject >> verb && (subject == "win" || subject == "lose") && verb == "when")
+    return fmt::format("{} <=> ({})", subject, formats::trimmed(claim.substr(claim.find("when") + verb.size())));
+  const std::size_t sign = claim.find('=');
+  if (sign == std::string::npos || formats::trimmed(claim.substr(0, sign)) != "g" ||
+      claim.find_first_of("=>", sign + 1) == sign + 1)
+    return claim;
+  return fmt::format("g == ({})", formats::trimmed(claim.substr(sign + 1)));
+}
+
 Value value_of(const lang::Value& value) {
   Int room = lang::View::max_stored;
   return value.list ? list_value(*value.list, room) : Value(value.number);
@@ -128,9 +144,9 @@ Options few_options_of(sums::Match match, bool with_values) {
 namespace grundy::api {
 
 sums::Match sum_of(const LoadedGame& game, const Bindings& bindings, const std::vector<Summand>& plus,
-                   const Context& context) {
+                   const Context& context, std::vector<std::shared_ptr<sums::Game>> earlier) {
   const detail::Loaded& first = detail::Loaded::of(game);
-  sweep::Summands summands(context);
+  sweep::Summands summands(context, std::move(earlier));
   summands.add(first.type, bindings);
   for (const Summand& summand : plus) {
     const detail::Loaded& further = detail::Loaded::of(summand.game);
@@ -138,6 +154,7 @@ sums::Match sum_of(const LoadedGame& game, const Bindings& bindings, const std::
     summands.add(further.type, summand.bindings);
   }
   sums::Match match(summands.take(), !context.plain);
+  sums::warn_if_endless(*match.part(0).game, match.part(0).state);
   match.use(misere::shortcut_for(match.terms()));
   return match;
 }

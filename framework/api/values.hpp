@@ -12,6 +12,9 @@ inline Value null_if_empty(const std::string& text) { return only(!text.empty(),
 /// A field of a result file's line. Throws, with the reason only, if it is neither null nor a count.
 std::optional<std::int64_t> count_in(const Value& record, const char* name);
 
+/// A claim may be written as `guess` prints it: `g = F`, or `win when F`.
+std::string as_formula(const std::string& claim);
+
 Value value_of(const lang::Value& value);
 Evaluation evaluation_of(const sums::Assessment& assessment);
 Move move_of(const sums::Match& match, const sums::Play& play);
@@ -23,6 +26,6 @@ Options few_options_of(sums::Match match, bool with_values);
 
 // The position that `solve` and `play` start from.
 sums::Match sum_of(const LoadedGame& game, const Bindings& bindings, const std::vector<Summand>& plus,
-                   const Context& context);
+                   const Context& context, std::vector<std::shared_ptr<sums::Game>> earlier = {});
 
 }  // namespace grundy::api

@@ -31,6 +31,25 @@ const Command& command_named(const std::string& name) {
                           mend.empty() ? fmt::format("; see 'grundy help {}'", command.name) : mend));
 }
 
+/// Joins NAME = VALUE into one binding, whether the shell or quotes have kept its spaces.
+std::vector<std::string> with_bindings_joined(const std::vector<std::string>& words) {
+  std::vector<std::string> joined;
+  for (const std::string& word : words) {
+    const std::string last = joined.empty() ? "" : joined.back();
+    const bool is_sign = word.starts_with('=') && is_binding(last + word) && !is_binding(last);
+    const bool is_value = is_binding(last) && last.find('=') + 1 == last.size() && !is_binding(word) && word != "+";
+    (is_sign || is_value ? joined.back() : joined.emplace_back()) += word;
+  }
+  for (std::string& word : joined) {
+    const std::size_t sign = word.find('=');
+    if (sign == std::string::npos) continue;
+    const std::string name = word.substr(0, word.find_last_not_of(' ', sign - 1) + 1);
+    if (name != "g" && is_binding(name + word.substr(sign)))
+      word.replace(name.size(), std::min(word.size(), word.find_first_not_of(' ', sign + 1)) - name.size(), "=");
+  }
+  return joined;
+}
+
 /// A positive decimal number, and what follows it.
 std::pair<double, std::string> leading_number(const std::string& text) {
   char* rest = nullptr;
@@ -77,6 +96,7 @@ Command parse_arguments(std::vector<std::string> arguments, Request& request) {
     if (word.size() > 2 && word.starts_with("--")) refuse_flag(command, word);
     if (word != "--") request.words.push_back(word);
   }
+  request.words = with_bindings_joined(request.words);
   for (const Flag& flag : command.flags()) {
     if (!flag.value.empty() && request.has(flag.name) && request.text(flag.name).empty())
       throw Error(fmt::format("--{} needs a value", flag.name));

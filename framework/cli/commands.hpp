@@ -42,6 +42,9 @@ struct Request {
   std::vector<Summand> summands() const;
 };
 
+/// `g=F` is one too, since g cannot be bound.
+bool is_claim(const std::string& word);
+
 struct Flag {
   std::string_view name;
   std::string_view value;  // empty for a switch

@@ -12,6 +12,10 @@ namespace {
 Exit run(const Command& command, Request& request, detail::Cluster* cluster) {
   SessionSettings settings{
       .memory = memory_limit(request), .time_limit = request.timeout().value_or(0), .on_warning = warn};
+  // The output of the other commands is often read by a program.
+  const bool is_for_people = command.run == run_solve || command.run == run_play;
+  if (request.format() == "text")
+    settings.on_note = [=](const std::string& note) { is_for_people ? print(note + "\n") : complain(note); };
   if (request.has("threads")) {
     const Session arithmetic(settings);
     request.session = &arithmetic;
@@ -40,8 +44,15 @@ int main(int argc, char** argv, std::span<const std::string_view> examples, deta
     Request request{.words = {}, .flags = {}, .examples = examples, .leads = leads};
     const Command command = parse_arguments({argv + 1, argv + argc}, request);
     return leads || command.distributes ? run(command, request, cluster) : answered;
-  } catch (const platform::UnclearHeader& error) {
-    return fail(std::string(error.what()) + ", with --header or --no-header", bad_input);
+  } catch (const platform::Unclear& error) {
+    constexpr std::array by_setting{"--header or --no-header",
+                                    "--cases or --no-header",
+                                    "--header, --no-header or, if each line is a test, --cases",
+                                    "--index or --no-index",
+                                    "--thousands or --no-thousands",
+                                    "--graph-format"};
+    return fail(std::string(error.what()) + ", with " + by_setting.at(static_cast<std::size_t>(error.setting)),
+                bad_input);
   } catch (const Error& error) {
     constexpr std::array by_kind{bad_input, bad_input, undecided, interrupted};
     return fail(error.what(), by_kind.at(static_cast<std::size_t>(error.kind())));

@@ -16,6 +16,34 @@ constexpr std::string_view arguments =
 constexpr std::string_view statuses =
     "0 answered, holds or proved; 1 refuted; 2 bad input; 3 undecided; 130 interrupted.\n";
 
+constexpr std::string_view language =
+    R"(A rules file ends in .game, and has a line for each of these. Only state and move are needed.
+
+  # Take up to k                      The first comment is the summary
+  param k = 3                         A parameter, with or without a default
+  param G: graph                      Types: list, multiset, set, 'set of list', graph, digraph
+  def half(x) = x / 2                 A function
+  state a >= 0, 0 <= b <= k           The fields of a position, with their bounds
+  state heaps: multiset               A field may be a collection
+  start b = k                         The value of a field that is not bound
+  where a + b < 100                   What else every position meets
+  move x in 1..k if x != 2 -> (a - x, b)   A move for each x whose result is a position
+  move x in 1..a - 1 -> parts((x, b), (a - x, b))   A move that splits the game into a sum
+  move pass: -> (a, b - 1) score 2    A label, and points for the mover
+  symmetric a, b                      Fields that may change places
+  loopy                               Play may run in cycles
+  board [[a > 0, b > 0]]              Rows for 'play' to draw: 0 is . and 1 is X, 2 is O, 3 is #
+
+Numbers  + - * / % ** xor & | << >>   abs min max gcd isqrt ctz ilog2 popcount fib fact isprime
+Truth    == != < <= > >=   and or not => <=>   c ? a : b   x in L
+Lists    1..n   [1, 3, 4]   [x * x for x in L if x > 0]   L[i]   L[i:j]   L + M   L - M
+         len sum any all sorted reversed replace(L, i, x) divisors primes digits subsets partitions
+Graphs   G[v]   path(n) cycle(n) complete(n) grid(r, c)   edges(G)   components(G, S)
+Claims   g win lose draw margin winning remoteness, and g(...) or win(...) of another position
+
+Who cannot move loses. 'grundy help GAME' shows the file of a built-in game.
+)";
+
 std::string spelled(const Flag& flag, const Command& command) {
   std::string value(flag.name == "format" ? command.formats : flag.value);
   std::ranges::replace(value, ' ', '|');
@@ -34,15 +62,37 @@ std::string examples(const Request& request, std::string_view command = "") {
 std::string overview(const Request& request) {
   std::string text =
       fmt::format("{}\n\nUsage: grundy COMMAND GAME [CLAIM] NAME=VALUE... [flags]\n\nCommands:\n", about);
-  for (const Command& command : commands()) text += fmt::format("  {:8}{}\n", command.name, command.summary);
+  for (const Command& command : commands()) text += fmt::format("  {:8}  {}\n", command.name, command.summary);
   return fmt::format("{}\n{}\nExamples:\n{}\nExit status: {}", text, arguments, examples(request), statuses);
 }
 
 std::string help_for(const Command& command, const Request& request) {
   std::string text = fmt::format("{}.\n\nUsage: grundy {} {} [flags]\n\n{}\nFlags:\n", command.summary, command.name,
                                  command.usage, arguments);
-  for (const Flag& flag : command.flags()) text += fmt::format("  {:30}{}\n", spelled(flag, command), flag.help);
+  for (const Flag& flag : command.flags()) text += fmt::format("  {:28}  {}\n", spelled(flag, command), flag.help);
   return fmt::format("{}\nExamples:\n{}", text, examples(request, command.name));
+}
+
+std::string help_for(const GameListing& game) {
+  std::string text = fmt::format("{}: {}.\n\nBindings: {}\n", game.name, game.summary, game.bindings);
+  if (!game.limits.empty()) text += fmt::format("Limits: {}\n", game.limits);
+  if (game.rules.empty())
+    return text + "\nIt is built in as a C++ class. 'grundy play' lists the moves of a position.\n";
+  return fmt::format("{}\nAs a rules file:\n\n{}", text, game.rules);
+}
+
+std::string help_on_game(const std::string& topic, const Request& request) {
+  const std::vector<GameListing> games = request.session->games();
+  for (const std::string& name : {topic, topic.substr(0, topic.find(':'))}) {
+    if (const auto game = std::ranges::find(games, name, &GameListing::name); game != games.end())
+      return help_for(*game);
+  }
+  std::vector<std::string> topics{"rules"};
+  for (const GameListing& game : games) topics.push_back(game.name);
+  for (const Command& command : commands()) topics.emplace_back(command.name);
+  const std::string mend = platform::suggestion(topic, topics);
+  throw Error(fmt::format("there is no help on '{}'{}", topic,
+                          mend.empty() ? "; 'grundy help' lists the commands, and 'grundy games' the games" : mend));
 }
 
 std::string roff(std::string_view text) {
@@ -119,7 +169,7 @@ Exit run_help(const Request& request) {
   } else if (topic.empty()) {
     print(overview(request));
   } else {
-    throw Error(fmt::format("there is no help on '{}'; 'grundy help' lists the commands", topic));
+    print(topic == "rules" ? std::string(language) : help_on_game(topic, request));
   }
   return answered;
 }

@@ -23,6 +23,7 @@ Exit run_prove(const Request& request) {
   } else {
     print(result.proved() ? result.proof() : "Unknown: " + result.reason + "\n");
   }
+  if (!request.json()) print(result.parameters);
   if (result.counterexample) return refuted;
   return result.proved() ? answered : undecided;
 }

@@ -15,7 +15,7 @@ Exit run_games(const Request& request) {
     return answered;
   }
   Sheet sheet("text", {.names = {"name", "bindings", "summary", "limits"}});
-  for (const auto& [name, bindings, summary, limits] : games) sheet.add({name, bindings, summary, limits});
+  for (const auto& [name, bindings, summary, limits, rules] : games) sheet.add({name, bindings, summary, limits});
   sheet.finish();
   return answered;
 }

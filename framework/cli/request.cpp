@@ -16,12 +16,22 @@ GameOptions options_of(const Request& request) {
   options.bound = request.number("bound", 0).value_or(options.bound);
   if (request.has("engine") && !options.plain && !options.native && request.text("engine") != "auto")
     throw Error(fmt::format("--engine takes auto, plain or native, not '{}'", request.text("engine")));
-  if (request.has("header") && request.has("no-header")) throw Error("give --header or --no-header, not both");
-  if (request.has("header") || request.has("no-header")) options.header = request.has("header");
+  const auto either_way = [&](const std::string& flag) {
+    if (request.has(flag) && request.has("no-" + flag))
+      throw Error(fmt::format("give --{0} or --no-{0}, not both", flag));
+    return request.has(flag) || request.has("no-" + flag) ? std::optional(request.has(flag)) : std::nullopt;
+  };
+  options.header = either_way("header");
+  options.index = either_way("index");
+  options.thousands = either_way("thousands");
+  options.cases = request.has("cases");
+  options.graph_format = request.text("graph-format");
   return options;
 }
 
 }  // namespace
+
+bool is_claim(const std::string& word) { return !is_binding(word) || word.starts_with("g="); }
 
 std::string Request::text(std::string_view flag) const { return has(flag) ? flags.find(flag)->second : ""; }
 
@@ -71,7 +81,7 @@ std::vector<std::string> Request::bindings(bool beside_claim) const {
 
 std::string Request::claim() const {
   const std::vector<std::string> rest = bindings();
-  const auto found = std::ranges::find_if_not(rest, is_binding);
+  const auto found = std::ranges::find_if(rest, is_claim);
   if (found == rest.end() || found->empty())
     throw Error("a claim is needed after the game, in quotes, such as 'g == n % 4'; note that == compares");
   return *found;

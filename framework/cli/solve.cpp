@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/positions.hpp"
+#include "cli/sheet.hpp"
 
 namespace grundy::cli {
 namespace {
@@ -42,6 +43,16 @@ void print_moves(const SolveResult& result) {
   if (result.options) print(show_options(*result.options));
 }
 
+Exit print_cases(const Request& request, const LoadedGame& game, const SolveRequest& wanted) {
+  std::optional<Sheet> sheet;
+  const TableResult result =
+      game.solve_cases(wanted, {[&](const Heading& heading) { sheet.emplace(request.format(), heading); },
+                                [&](const Row& row) { sheet->add(row.cells); }});
+  sheet->finish(to_value(result));
+  report_unknown(result.unknown, game.options().bound);
+  return result.unknown == 0 ? answered : undecided;
+}
+
 }  // namespace
 
 Exit run_solve(const Request& request) {
@@ -52,6 +63,7 @@ Exit run_solve(const Request& request) {
                       .outcome = request.has("outcome"),
                       .explain = request.has("explain"),
                       .form = request.has("form")};
+  if (request.has("cases")) return print_cases(request, sum[0].game, wanted);
   if (!request.json()) wanted.on_evaluation = [&](const SolveResult& result) { print_verdict(request, result); };
   const SolveResult result = sum[0].game.solve(wanted);
   request.json() ? print_json(to_value(result)) : print_moves(result);

@@ -8,7 +8,7 @@
 namespace grundy::cli {
 
 Exit run_verify(const Request& request) {
-  const bool has_claim = !request.has("bfile") || !std::ranges::all_of(request.bindings(), is_binding);
+  const bool has_claim = !request.has("bfile") || std::ranges::any_of(request.bindings(), is_claim);
   const std::string claim = has_claim ? request.claim() : "";
   const LoadedGame game = request.game();
   const bool text = request.format() == "text";
@@ -26,7 +26,11 @@ Exit run_verify(const Request& request) {
                     if (!explains) sheet->add(row.cells);
                   }},
        .bfile = request.text("bfile"),
-       .show = request.shown});
+       .show = request.shown,
+       .by = request.text("by"),
+       .sum = request.text("sum"),
+       .count = request.has("count"),
+       .offset = request.number("offset", INT64_MIN)});
   if (!request.leads) return answered;
   report_unknown(result.unknown, game.options().bound);
   const std::string checked = platform::counted(result.checked, "position");

@@ -251,7 +251,7 @@ std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span
 std::string audit_solution(sums::Match& match) {
   constexpr Int longest_computed = 1000;  // a misère heap; a larger one is likely to come from a period
   std::map<std::shared_ptr<Game>, std::vector<Position>> parts;
-  for (std::size_t i = 0; match.theorem().empty() && i < std::min(match.size(), audited_parts * audited_parts); ++i) {
+  for (std::size_t i = 0; i < std::min(match.size(), audited_parts * audited_parts); ++i) {
     sums::Term part = match.part(i);
     if (parts[part.game].size() < audited_parts) parts[part.game].push_back(std::move(part.state));
   }
@@ -262,8 +262,8 @@ std::string audit_solution(sums::Match& match) {
       objection = audit_misere_theory(match, game);
     } else if (match.uses_theorem() && game->table().theorem != nullptr) {
       objection = audit_own_theorem(*game, states);
-    } else if (!game->context().plain && (!misere || (match.size() == 1 && states[0][0] > longest_computed)) &&
-               analysis::period_theorem(*game)) {
+    } else if (match.theorem().empty() && !game->context().plain &&
+               (!misere || (match.size() == 1 && states[0][0] > longest_computed)) && analysis::period_theorem(*game)) {
       objection = audit_heap_values(*game, states);
     }
     if (!objection.empty()) return objection;

@@ -52,10 +52,9 @@ Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, co
       engine(can.heaps && is_usual,
              extras.planned ? nullptr : "The heap engine solves it heap by heap, and uses a period once one is proved.",
              by_heaps),
-      engine(
-          extras.canonical != nullptr,
-          "A small job is solved as the move lines say, and a large one with 'canonical' once that has passed a test.",
-          [&] { return extras.canonical(); }),
+      engine(extras.canonical != nullptr,
+             can.loopy ? "Play may run in cycles, so positions are solved backwards from the ends of play." : nullptr,
+             [&] { return extras.canonical(); }),
       engine(can.loopy, "Play may run in cycles, so positions are solved backwards from the ends of play.",
              [&] { return loopy_engine(rules, context); }),
       engine(context.plain, "The general solver searches depth first, with nothing assumed.", general),

@@ -21,6 +21,7 @@ struct CommandWork {
   std::thread::id thread = std::this_thread::get_id();
   Steps started = detail::step_count.spent;  // of that thread
   std::atomic<Steps> audits = 0;             // spent on comparing plans with the interpreter
+  std::atomic<Steps> exact = 0;              // and on solving games without their line 'canonical'
   std::mutex mutex;
   std::set<std::string> programs;  // whose compiling a share has paid for
 };
@@ -29,11 +30,10 @@ struct Context {
   Budget* budget = nullptr;
   Convention convention = Convention::normal;
   int threads = 1;
-  std::int64_t bound = 1000;     // on the fields of a loopy game
-  std::string checkpoint{};      // a path, or empty
-  bool plain = false;            // only the interpreter and the general solver, to check other answers by
-  bool native = false;           // a rules file is compiled at once, and it is an error if it cannot be
-  std::optional<bool> header{};  // whether an edge list starts with its counts or column names, if the user said
+  std::int64_t bound = 1000;  // on the fields of a loopy game
+  std::string checkpoint{};   // a path, or empty
+  bool plain = false;         // only the interpreter and the general solver, to check other answers by
+  bool native = false;        // a rules file is compiled at once, and it is an error if it cannot be
   std::function<void(const std::string&)> warn = [](const std::string& /*message*/) {};
   std::shared_ptr<formats::Inputs> inputs{};  // the data files read so far; if null, each sweep reads its own
   Steps patience = 200 * million;             // with the interpreter, before rules are compiled: about what that takes

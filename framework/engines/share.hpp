@@ -43,7 +43,7 @@ class Share : boost::noncopyable {
 
 /// Runs `work` with so many steps. False if it meets a limit, unless the work around it must stop too.
 template <class Work>
-bool within(Steps allowed, const Budget& budget, Work work) {
+bool within(Steps allowed, const Budget& budget, const Work& work) {
   {
     const Share share(allowed);
     if (detail::succeeds(Error::Kind::limit, work)) return true;

@@ -5,7 +5,7 @@
 namespace grundy::formats {
 namespace {
 
-bool is_letter(char letter) { return std::isalpha(static_cast<unsigned char>(letter)) != 0; }
+bool is_letter(unsigned char letter) { return std::isalpha(letter) != 0 || letter > 127; }
 
 /// Calls `visit(place)` for each character outside quotes and brackets, such as those of the vertex (0, 1).
 template <class Visit>
@@ -22,35 +22,15 @@ void each_bare(std::string_view line, Visit visit) {
   }
 }
 
-/// The # of a name such as C# starts no comment.
-std::string_view before_comment(std::string_view line) {
-  std::size_t end = line.size();
-  each_bare(line, [&](std::size_t place) {
-    const bool comments = (line[place] == '#' || line[place] == '%') && (place == 0 || !is_letter(line[place - 1]));
-    const bool attributes = line[place] == '{' && place > 0 && std::strchr(" \t,;", line[place - 1]) != nullptr;
-    if (comments || attributes) end = std::min(end, place);
-  });
-  return line.substr(0, end);
-}
-
-Cells split_at(std::string_view line, std::string_view separators) {
-  Cells cells;
-  std::size_t start = 0;
-  each_bare(line, [&](std::size_t place) {
-    const bool wide = separators.starts_with(' ') && line.substr(place).starts_with(no_break_space);
-    if (!wide && separators.find(line[place]) == std::string_view::npos) return;
-    cells.push_back(trimmed(line.substr(start, place - start), "\""));
-    start = place + (wide ? no_break_space.size() : 1);
-  });
-  cells.push_back(trimmed(line.substr(start), "\""));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
-Cells words_of(std::string_view text) {
-  Cells words = split_at(text, " \t");
-  std::erase(words, "");
-  return words;
+/// How many bytes a separator takes at the start of the text, or 0. Some scripts have wide ones of their own.
+std::size_t separator_at(std::string_view text, std::string_view separators) {
+  constexpr std::array<std::pair<char, std::string_view>, 5> wide{
+      {{' ', no_break_space}, {' ', "\u3000"}, {',', "\uff0c"}, {',', "\u060c"}, {';', "\uff1b"}}};
+  if (static_cast<unsigned char>(text[0]) < 128) return separators.find(text[0]) != std::string_view::npos ? 1 : 0;
+  for (const auto& [plain, written] : wide) {
+    if (text.starts_with(written) && separators.find(plain) != std::string_view::npos) return written.size();
+  }
+  return 0;
 }
 
 /// The separator that parts the most rows. Names may hold spaces, so those must part twice as many.
@@ -100,6 +80,37 @@ Cells cells_of(std::string_view line, std::string_view separator) {
 }
 
 }  // namespace
+
+/// The # of a name such as C# starts no comment.
+std::string_view before_comment(std::string_view line) {
+  std::size_t end = line.size();
+  each_bare(line, [&](std::size_t place) {
+    const bool comments = (line[place] == '#' || line[place] == '%') && (place == 0 || !is_letter(line[place - 1]));
+    const bool attributes = line[place] == '{' && place > 0 && std::strchr(" \t,;", line[place - 1]) != nullptr;
+    if (comments || attributes) end = std::min(end, place);
+  });
+  return line.substr(0, end);
+}
+
+Cells split_at(std::string_view line, std::string_view separators) {
+  Cells cells;
+  std::size_t start = 0;
+  each_bare(line, [&](std::size_t place) {
+    const std::size_t size = separator_at(line.substr(place), separators);
+    if (size == 0) return;
+    cells.push_back(trimmed(line.substr(start, place - start), "\""));
+    start = place + size;
+  });
+  cells.push_back(trimmed(line.substr(start), "\""));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+Cells words_of(std::string_view text) {
+  Cells words = split_at(text, " \t");
+  std::erase(words, "");
+  return words;
+}
 
 std::vector<Cells> read_rows(const DataFile& file) {
   std::vector<std::string_view> lines;

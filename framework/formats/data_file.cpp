@@ -61,14 +61,25 @@ void DataFile::fail(std::string_view at, std::string_view message) const {
              message);
 }
 
-void DataFile::remark(std::string_view at, std::string_view message) const {
-  if (warn) warn(fmt::format("{}: {}", place_in(*this, at), message));
+void DataFile::ask(std::string_view at, std::string_view message, Setting setting) const {
+  throw platform::Unclear(fmt::format("{}: {}", place_in(*this, at), message), setting);
 }
 
 void DataFile::doubt_header(std::string_view at, std::string_view taken, std::string_view header_of) const {
-  if (header) return;
-  throw platform::UnclearHeader(fmt::format("{}: this line could be {}, or {}; say whether the file has a header",
-                                            place_in(*this, at), taken, header_of));
+  if (settings.header) return;
+  ask(at, fmt::format("this line could be {}, or {}; say whether the file has a header", taken, header_of),
+      Setting::header);
+}
+
+void DataFile::doubt_cases(std::string_view at) const {
+  if (settings.header == false) return;
+  ask(at, "this could be the number of tests in a judge's input; say whether the file has test cases, or is all data",
+      Setting::cases);
+}
+
+void DataFile::doubt_index(std::string_view at) const {
+  if (settings.index || settings.header == false) return;
+  ask(at, "the first column could be data, or only number the rows; say whether it is an index", Setting::index);
 }
 
 Int DataFile::number(std::string_view at) const {

@@ -1,4 +1,4 @@
-// graph6 and sparse6, as Brendan McKay defines them in the formats.txt of nauty. Nauty's own readers end the
+// graph6, sparse6 and digraph6, as Brendan McKay defines them in the formats.txt of nauty. Nauty's own readers end the
 // process on bad input, so a library cannot call them.
 #include <fmt/format.h>
 
@@ -36,29 +36,32 @@ Int take_order(const DataFile& file, std::string_view& code) {
   return order;
 }
 
-/// The upper triangle of the adjacency matrix, column by column.
-Graph decode_dense(const DataFile& file, std::string_view code) {
-  std::string_view body = code;
+/// graph6 has the upper triangle of the adjacency matrix, column by column. digraph6 has all of it, row by row.
+Graph decode_dense(const DataFile& file, std::string_view code, bool has_arcs) {
+  std::string_view body = code.substr(has_arcs ? 1 : 0);
   const Int order = take_order(file, body);
-  if (const Int length = (order * (order - 1) / 2 + 5) / 6; std::ssize(body) != length) {
+  if (const Int length = ((has_arcs ? order * order : order * (order - 1) / 2) + 5) / 6; std::ssize(body) != length) {
     file.fail(code,
-              fmt::format("a graph6 code of {} vertices has {} characters, but this has {}; start a heading with #",
-                          order, length + std::ssize(code) - std::ssize(body), code.size()));
+              fmt::format("a {}graph6 code of {} vertices has {} characters, but this has {}; start a heading with #",
+                          has_arcs ? "di" : "", order, length + std::ssize(code) - std::ssize(body), code.size()));
   }
   SixBits bits(body);
   std::vector<Graph::Edge> edges;
-  for (Int b = 1; b < order; ++b) {
+  for (Int a = 0; a < order; ++a) {
     file.budget->poll();
-    for (Int a = 0; a < b; ++a) {
+    for (Int b = 0; b < (has_arcs ? order : a); ++b) {
       if (bits.take(1) != 0) edges.emplace_back(a, b);
     }
     require_size(file, code, order, edges.size());
   }
-  return {order, edges};
+  if (bits.take(static_cast<int>(bits.left())) != 0)
+    file.fail(code, "this code is not padded with zeros, so it is damaged or no graph; start a heading with #");
+  return {order, edges, has_arcs};
 }
 
-/// Pairs of a bit, which steps the present vertex on, and a vertex: a later one to jump to, or a neighbour.
-Graph decode_sparse(const DataFile& file, std::string_view code) {
+/// Pairs of a bit, which steps the present vertex on, and a vertex: a later one to jump to, or a neighbour. The
+/// padding is too short for a pair, or leads past the last vertex, or jumps to it.
+Graph decode_sparse(const DataFile& file, std::string_view code, bool directed) {
   std::string_view body = code.substr(1);
   const Int order = take_order(file, body);
   const auto width = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::max<Int>(order - 1, 0))));
@@ -71,7 +74,8 @@ Graph decode_sparse(const DataFile& file, std::string_view code) {
     if (other > present) {
       present = other;
     } else if (present < order) {
-      if (other == present) file.fail(code, fmt::format("an edge joins vertex {} to itself", other));
+      if (other == present && !directed)
+        file.fail(code, fmt::format("an edge cannot join vertex {} to itself; only a digraph has loops", other));
       edges.emplace_back(other, present);
       require_size(file, code, order, edges.size());
     }
@@ -81,14 +85,16 @@ Graph decode_sparse(const DataFile& file, std::string_view code) {
 
 }  // namespace
 
-Graph decode_graph(const DataFile& file, std::string_view code) {
-  if (code.starts_with('&')) file.fail(code, "this is digraph6, but a graph here has no directions");
+Graph decode_graph(const DataFile& file, std::string_view code, bool directed) {
+  const bool has_arcs = code.starts_with('&');
+  if (has_arcs && !directed)
+    file.fail(code, "this is digraph6, but this game takes a graph; a rules file can declare a digraph");
   const bool sparse = code.starts_with(':');
-  for (std::size_t i = sparse ? 1 : 0; i < code.size(); ++i) {
+  for (std::size_t i = sparse || has_arcs ? 1 : 0; i < code.size(); ++i) {
     if (code[i] < '?' || code[i] > '~')
       file.fail(code.substr(i), "graph6 and sparse6 have only the characters from ? to ~; start a heading with #");
   }
-  return sparse ? decode_sparse(file, code) : decode_dense(file, code);
+  return sparse ? decode_sparse(file, code, directed) : decode_dense(file, code, has_arcs);
 }
 
 }  // namespace grundy::formats

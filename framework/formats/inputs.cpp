@@ -26,36 +26,63 @@ void refuse_error_cells(const DataFile& file) {
 
 }  // namespace
 
+Inputs::Inputs(Budget& budget, Settings settings, Note note, bool among_ranks)
+    : budget_(&budget),
+      settings_(std::move(settings)),
+      note_(std::move(note)),
+      among_ranks_(among_ranks),
+      charge_(budget) {
+  require_graph_format(settings_.graph_format);
+}
+
 DataFile Inputs::open(const std::string& path) const {
   if (path.empty()) throw Error("a file's name is missing; write it after the @, or @- for standard input");
   if (path == "-" && among_ranks_) throw Error("several ranks cannot share standard input; save it in a file");
-  DataFile file = model_;
-  file.name = path == "-" ? "standard input" : path;
-  file.text = std::make_shared<const std::string>(lang::decode_text(platform::read_input(path, *file.budget)));
+  DataFile file{path == "-" ? "standard input" : path, nullptr, budget_, settings_};
+  file.text = std::make_shared<const std::string>(lang::decode_text(file.name, platform::read_input(path, *budget_)));
   refuse_error_cells(file);
   return file;
 }
 
-lang::List Inputs::numbers(const std::string& path, bool by_line) {
+void Inputs::count_tests(const std::string& path, Int tests) {
+  if (!settings_.cases) return;
+  if (tests_ != 0 && tests != tests_)
+    throw Error(fmt::format("{} has {}, but the file before it has {}", path,
+                            platform::counted(static_cast<std::uint64_t>(tests), "test"), tests_));
+  tests_ = tests;
+}
+
+lang::List Inputs::values(const std::string& path, const Wanted& wanted) {
   const std::scoped_lock lock(mutex_);
-  if (const auto found = numbers_.find({path, by_line}); found != numbers_.end()) return found->second;
-  const lang::List numbers = read_numbers(open(path), by_line);
-  charges_.emplace_back(*model_.budget, bytes_in(numbers));
-  return numbers_[{path, by_line}] = numbers;
+  std::vector<lang::List>& tests = values_[{path, wanted}];
+  if (tests.empty()) {
+    tests = read_values(open(path), wanted);
+    for (const lang::List& test : tests) charge_.add(bytes_in(test));
+    count_tests(path, std::ssize(tests));
+  }
+  if (selected_ || tests.size() == 1) return tests[static_cast<std::size_t>(selected_.value_or(0))];
+  std::vector<lang::Value> all;
+  for (const lang::List& test : tests) {
+    for (Int i = 0; i < test.size(); ++i) all.push_back(test.at(i));
+  }
+  return lang::List::of(all);
 }
 
 Terms Inputs::terms(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   if (const auto found = terms_.find(path); found != terms_.end()) return found->second;
   const Terms terms = read_bfile(open(path));
-  charges_.emplace_back(*model_.budget, 2 * bytes_in(terms.terms));
+  charge_.add(2 * bytes_in(terms.terms));
   return terms_[path] = terms;
 }
 
-std::shared_ptr<const GraphFile> Inputs::graphs(const std::string& path) {
+std::shared_ptr<const GraphFile> Inputs::graphs(const std::string& path, bool directed) {
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const GraphFile>& graphs = graphs_[path];
-  if (!graphs) graphs = std::make_shared<const GraphFile>(open(path));
+  std::shared_ptr<const GraphFile>& graphs = graphs_[{path, directed}];
+  if (graphs) return graphs;
+  graphs = std::make_shared<const GraphFile>(open(path), directed);
+  count_tests(path, graphs->size());
+  if (note_) note_(graphs->description());
   return graphs;
 }
 

@@ -1,34 +1,48 @@
 // The data files of one command. Each is read once, since a pipe cannot be read again.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 
 #include "formats/graph_file.hpp"
+#include "formats/numbers.hpp"
 
 namespace grundy::formats {
 
 /// The path "-" is standard input. Any thread may call it.
 class Inputs {
  public:
-  /// Files get the budget, header and warnings of `model`. Ranks that share a command have no input in common.
-  explicit Inputs(DataFile model, bool among_ranks = false) : model_(std::move(model)), among_ranks_(among_ranks) {}
+  using Note = std::function<void(const std::string&)>;
 
-  /// As `read_numbers`.
-  lang::List numbers(const std::string& path, bool by_line = false);
+  /// `note` is told how each graph was read. Ranks that share a command have no input in common.
+  explicit Inputs(Budget& budget, Settings settings = {}, Note note = {}, bool among_ranks = false);
+
+  /// The values of the selected test, or else of all.
+  lang::List values(const std::string& path, const Wanted& wanted);
   Terms terms(const std::string& path);
-  std::shared_ptr<const GraphFile> graphs(const std::string& path);
+  std::shared_ptr<const GraphFile> graphs(const std::string& path, bool directed = false);
+
+  /// How many tests the files so far have. It is 0 unless they are read as test cases.
+  Int tests() const { return tests_; }
+  std::optional<Int> selected() const { return selected_; }
+  void select(Int test) { selected_ = test; }
 
  private:
   DataFile open(const std::string& path) const;
+  void count_tests(const std::string& path, Int tests);
 
-  DataFile model_;
+  Budget* budget_;
+  Settings settings_;
+  Note note_;
   bool among_ranks_;
+  Int tests_ = 0;
+  std::optional<Int> selected_;
   std::mutex mutex_;
-  std::map<std::pair<std::string, bool>, lang::List> numbers_;
+  std::map<std::pair<std::string, Wanted>, std::vector<lang::List>> values_;
   std::map<std::string, Terms> terms_;
-  std::map<std::string, std::shared_ptr<const GraphFile>> graphs_;
-  std::vector<Charge> charges_;
+  std::map<std::pair<std::string, bool>, std::shared_ptr<const GraphFile>> graphs_;
+  Charge charge_;
 };
 
 }  // namespace grundy::formats

@@ -1,227 +1,315 @@
-// Files of whole numbers, and the b-files of the OEIS. Both may have comments, blank lines and a title.
-#include <fmt/format.h>
+// What the rows of a file of numbers mean: which are counts, which column is an index, and where each test begins.
+#include "formats/numbers.hpp"
 
-#include "formats/data_file.hpp"
+#include <fmt/ranges.h>
+
+#include <ranges>
 
 namespace grundy::formats {
 namespace {
 
-constexpr std::string_view number_gaps = " \t,;|[]{}()\"'";
+using Test = std::span<const Int>;
 
-constexpr std::array<bool, 256> ends_number = [] {
-  std::array<bool, 256> table{};
-  for (const std::string_view letters : {number_gaps, std::string_view("\n#")}) {
-    for (const char letter : letters) table.at(static_cast<unsigned char>(letter)) = true;
-  }
-  return table;
-}();
+lang::List list_of(std::span<const Int> numbers) { return lang::List(std::vector(numbers.begin(), numbers.end())); }
 
-bool is_end(char letter) { return ends_number[static_cast<unsigned char>(letter)]; }
+lang::List only(lang::List value) { return lang::List(std::vector{std::move(value)}); }
 
-/// Up to the next gap.
-std::string_view first_word(std::string_view text) {
-  std::size_t size = 0;
-  while (size < text.size() && !is_end(text[size]) && !text.substr(size).starts_with(no_break_space)) ++size;
-  return text.substr(0, size);
-}
-
-bool is_comment(std::string_view text) {
-  return text.starts_with('#') || text.starts_with('%') || text.starts_with("//") || text.starts_with("```");
-}
-
-/// A value that went missing, or that is written in wide digits, and so is no title.
-bool is_spoilt_number(std::string_view line) {
-  const bool wide =
-      line.size() > 2 && line.starts_with("\xef\xbc") && (static_cast<unsigned char>(line[2]) & 0xf0) == 0x90;
-  return wide || is_one_of(first_word(line), {"nan", "na", "n/a", "null", "inf", "-inf", "infinity", "-infinity"});
-}
-
-/// The text below the title, which is the lines at the top that do not start with a digit or a number.
-std::string_view below_title(const DataFile& file) {
-  std::string_view rest = *file.text;
-  for (bool skip = file.header.value_or(false); !rest.empty(); file.budget->poll()) {
-    std::string_view after = rest;
-    const std::string_view line = trimmed(take_line(after), number_gaps);
-    if (!line.empty() && !is_comment(line)) {
-      const bool titles =
-          file.header != false && !is_digit(line[0]) && !is_numeral(first_word(line)) && !is_spoilt_number(line);
-      if (!std::exchange(skip, false) && !titles) break;
-      const std::string_view last = line.substr(line.find_last_of(" \t,;[=:") + 1);
-      if (!file.header && is_numeral(last))
-        file.remark(line, "this line is taken for a title, and its numbers are not read");
-    }
-    rest = after;
-  }
-  return rest;
-}
-
-/// Goes through the numbers once. Plain digits take a short path, since a file may hold millions.
-class NumberScanner {
+class Table {
  public:
-  explicit NumberScanner(const DataFile& file) : file_(&file), rest_(below_title(file)) {}
+  Table(const DataFile& file, const Wanted& wanted)
+      : grid_(read_grid(file, wanted.names.size() > 1)), wanted_(&wanted), parts_(wanted.names.size()) {}
 
-  std::string_view rest() const { return rest_; }
-
-  /// Calls `number(value)` for each, and `line(text)` after each line that has any.
-  template <class Number, class Line>
-  void scan(Number number, Line line) {
-    std::size_t count = 0;
-    while (!rest_.empty()) {
-      file_->budget->poll();
-      std::string_view after = rest_;
-      if (Int alone = 0; take_plain(after, alone) && after.starts_with('\n')) {
-        ++count;
-        number(alone);
-        line(rest_.substr(0, rest_.size() - after.size()));
-        rest_ = after.substr(1);
-        continue;
-      }
-      const std::string_view whole = take_line(rest_);
-      const std::size_t before = count;
-      for (std::string_view left = whole; !left.empty();) {
-        Int value = 0;
-        if (!take_plain(left, value) && !take_other(left, value)) continue;
-        if (++count % (1 << 16) == 0) file_->budget->poll();
-        number(value);
-        if (!left.empty() && left[0] != ' ' && may_group_) note_separator(whole, left);
-        if (left.starts_with(' ')) left.remove_prefix(1);
-      }
-      if (count != before) line(whole);
+  lang::List values() {
+    if (grid_.title.empty() && is_pandas_header()) {
+      drop_first_row();
+      drop_index();
+    } else {
+      if (!has_column_names()) take_counts();
+      if (!take_named_columns() && has_index()) drop_indices();
     }
-    if (count == 0) file_->fail(*file_->text, "there are no numbers here; start a line with the first of them");
-    if (!may_group_ || group_.empty()) return;
-    constexpr std::string_view doubt = "this could be a number of its own, or the next digits of the one before";
-    if (group_[0] == '0') file_->fail(group_, fmt::format("{}; write numbers without grouping their digits", doubt));
-    file_->remark(group_, fmt::format("{}; it is read as its own", doubt));
+    if (grid_.numbers.empty()) file().fail(grid_.first_line, "there are no numbers below this header");
+    if (wanted_->depth == 2) return only(lines(0, grid_.rows()));
+    if (parts_ > 1 && grid_.width() != parts_)
+      file().fail(grid_.first_line,
+                  fmt::format("each line needs {} numbers: {}", parts_, fmt::join(wanted_->names, ", ")));
+    if (parts_ > 1) return lines(0, grid_.rows());
+    lang::List all(std::move(grid_.numbers));
+    return wanted_->depth == 0 ? all : only(all);
+  }
+
+  std::vector<lang::List> tests() const {
+    std::vector<lang::List> all;
+    if (wanted_->depth == 2) {
+      for (const auto& [first, last] : tests_of_lines()) all.push_back(only(lines(first, last)));
+    } else {
+      for (const Test test : tests_of_numbers()) all.push_back(values_of(test));
+    }
+    if (!all.empty()) return all;
+    const std::string counted = parts_ > 1            ? fmt::format("lines of {}", fmt::join(wanted_->names, " "))
+                                : wanted_->depth == 2 ? "lines"
+                                                      : "numbers";
+    file().fail(grid_.first_line, fmt::format("this file does not have the layout of test cases: their number, and "
+                                              "then for each a count and so many {}, with no other numbers",
+                                              counted));
   }
 
  private:
-  static bool take_plain(std::string_view& text, Int& value) {
-    constexpr std::size_t safe_digits = 18;
-    const std::size_t most = std::min(text.size(), safe_digits);
-    std::size_t size = 0;
-    for (; size < most && is_digit(text[size]); ++size) value = value * 10 + (text[size] - '0');
-    if (size == 0 || (size < text.size() && !is_end(text[size]))) return false;
-    text.remove_prefix(size);
+  const DataFile& file() const { return grid_.file; }
+
+  lang::List lines(std::size_t first, std::size_t last) const {
+    constexpr std::size_t max_lines = 1 << 20;
+    if (last - first > max_lines) file().fail(grid_.first_line, fmt::format("the limit is {} lists", max_lines));
+    std::vector<lang::List> lists;
+    for (; first < last; ++first) lists.push_back(list_of(grid_.row(first)));
+    return lang::List(std::move(lists));
+  }
+
+  lang::List values_of(Test test) const {
+    if (parts_ == 1) return wanted_->depth == 0 ? list_of(test) : only(list_of(test));
+    std::vector<lang::List> parts;
+    for (; !test.empty(); test = test.subspan(parts_)) parts.push_back(list_of(test.first(parts_)));
+    return lang::List(std::move(parts));
+  }
+
+  /// The number that stands alone on the first line, or 0.
+  std::size_t lone_count() const {
+    return grid_.row(0).size() == 1 && grid_.numbers[0] > 0 ? static_cast<std::size_t>(grid_.numbers[0]) : 0;
+  }
+
+  /// Each is a count and so many parts, and ends with a line. Empty if the file is not like that.
+  std::vector<Test> counted_tests() const {
+    const bool has_lines = grid_.rows() > 1;
+    if (has_lines ? lone_count() == 0 : !file().settings.cases) return {};
+    std::vector<Test> found;
+    Test rest = Test(grid_.numbers).subspan(1);
+    while (!rest.empty() && std::ssize(found) < grid_.numbers[0]) {
+      if (rest[0] < 0 || std::cmp_greater(rest[0], (rest.size() - 1) / parts_)) return {};
+      found.push_back(rest.subspan(1, static_cast<std::size_t>(rest[0]) * parts_));
+      rest = rest.subspan(1 + found.back().size());
+      if (has_lines && !std::ranges::binary_search(grid_.ends, grid_.numbers.size() - rest.size())) return {};
+    }
+    return rest.empty() && std::ssize(found) == grid_.numbers[0] ? found : std::vector<Test>();
+  }
+
+  /// Tests that are not counted: a line with a count and a line with so many numbers, to the end or to a 0.
+  std::vector<Test> open_tests() const {
+    std::vector<Test> found;
+    for (std::size_t row = 0; row < grid_.rows(); row += 2) {
+      const Test count = grid_.row(row);
+      if (row + 1 == grid_.rows()) return count.size() == 1 && count[0] == 0 ? found : std::vector<Test>();
+      if (parts_ > 1 || count.size() != 1 || count[0] != std::ssize(grid_.row(row + 1))) return {};
+      found.push_back(grid_.row(row + 1));
+    }
+    return found;
+  }
+
+  /// A test that is one position needs no count.
+  std::vector<Test> tests_of_numbers() const {
+    const bool is_bare = wanted_->depth == 0 && lone_count() == grid_.rows() - 1 && grid_.width(1) == parts_;
+    std::vector<Test> found = is_bare ? std::vector<Test>() : counted_tests();
+    if (!is_bare) return found.empty() ? open_tests() : found;
+    for (std::size_t row = 1; row < grid_.rows(); ++row) found.push_back(grid_.row(row));
+    return found;
+  }
+
+  /// Whether the row is "LINES" or "LINES COLUMNS" for those that follow it.
+  bool counts_lines(std::size_t row) const {
+    const std::span<const Int> counts = grid_.row(row);
+    if (counts.size() > 2 || counts[0] < 0 || std::cmp_greater_equal(counts[0], grid_.rows() - row)) return false;
+    for (std::size_t line = 1; counts.size() == 2 && std::cmp_less_equal(line, counts[0]); ++line) {
+      if (std::ssize(grid_.row(row + line)) != counts[1]) return false;
+    }
     return true;
   }
 
-  /// False after a gap or a comment.
-  bool take_other(std::string_view& text, Int& value) const {
-    if (is_comment(text)) {
-      text = {};
+  /// The rows of each test, as first and end.
+  std::vector<std::pair<std::size_t, std::size_t>> tests_of_lines() const {
+    std::vector<std::pair<std::size_t, std::size_t>> found;
+    std::size_t row = 1;
+    for (; row < grid_.rows() && found.size() < lone_count() && counts_lines(row); row = found.back().second)
+      found.emplace_back(row + 1, row + 1 + static_cast<std::size_t>(grid_.row(row)[0]));
+    if (row != grid_.rows() || found.size() != lone_count()) found.clear();
+    return found;
+  }
+
+  /// Also where each test has counts of other kinds, and so cannot be read at all.
+  bool may_be_tests() const {
+    if (wanted_->depth == 2) return !tests_of_lines().empty();
+    const std::size_t below = grid_.rows() - 1;
+    const bool has_lines_for_each =
+        lone_count() != 0 && below % lone_count() == 0 && below / lone_count() <= 3 && below > 1;
+    return !counted_tests().empty() || (grid_.rows() > 2 && grid_.width() == 0 && !open_tests().empty()) ||
+           (has_lines_for_each && parts_ == 1 && grid_.width() == 0 && !starts_with_counts());
+  }
+
+  /// Whether the first line could count what follows it, perhaps beside a parameter or two.
+  bool starts_with_counts() const {
+    const std::span<const Int> first = grid_.row(0);
+    const Int below = std::ssize(grid_.ends) - 1;
+    if (parts_ > 1) return first.size() == 1 && first[0] == below;
+    if (wanted_->depth == 2) return below > 1 && first[0] == below && counts_lines(0);
+    const Int others = std::ssize(grid_.numbers) - std::ssize(first);
+    return others > 1 && first.size() <= 3 && (first.size() == 1 || grid_.width() == 0) &&
+           std::ranges::count(first, others) != 0;
+  }
+
+  void take_counts() {
+    const std::optional<bool> header = file().settings.header;
+    if (may_be_tests()) file().doubt_cases(grid_.first_line);
+    const bool has_counts = starts_with_counts();
+    if (has_counts && !header && parts_ > 1 && grid_.rows() > 2) {
+      file().ask(grid_.first_line, "this line could count the parts of one sum, or tests; say which",
+                 Setting::header_or_cases);
+    }
+    if (has_counts && !header && parts_ == 1) {
+      file().ask(grid_.first_line,
+                 "this line could be data, or the count of what follows; say whether the file has a header",
+                 grid_.width() == 1 ? Setting::header_or_cases : Setting::header);
+    }
+    if (header.value_or(has_counts) && (has_counts || grid_.title.empty())) drop_first_row();
+  }
+
+  bool has_column_names() const { return !grid_.names.empty() && grid_.names.size() == grid_.width(); }
+
+  static bool starts_with_empty_cell(std::string_view line) {
+    return line.starts_with("\"\"") || line.find_first_of(",;\t") == 0;
+  }
+
+  /// Columns that have no names get the numbers from 0, as in ",0,1".
+  bool is_pandas_header() const {
+    const std::span<const Int> first = grid_.row(0);
+    return starts_with_empty_cell(grid_.first_line) && grid_.width(1) == first.size() + 1 &&
+           std::ranges::equal(first, std::views::iota(Int{0}, std::ssize(first))) && file().settings.header != false;
+  }
+
+  /// Whether the first column counts up from 0 or 1.
+  bool first_column_counts() const {
+    const Int first = grid_.numbers[0];
+    for (std::size_t row = 0; row < grid_.rows(); ++row) {
+      if ((first != 0 && first != 1) || grid_.row(row)[0] != first + static_cast<Int>(row)) return false;
+    }
+    return true;
+  }
+
+  bool has_index() const {
+    if (file().settings.index || grid_.numbers.empty()) return file().settings.index.value_or(false);
+    const Cells& names = grid_.names;
+    const std::size_t width = grid_.width();
+    const bool is_table = width == names.size() || starts_with_empty_cell(grid_.title);
+    if (names.size() > 1 && is_table && names_an_index(names[0])) return !starts_with_empty_cell(grid_.first_line);
+    // R leaves the name out and quotes only the index. pandas prints spaces in its place.
+    const bool lacks_name = !names.empty() && names.size() + 1 == width;
+    if (lacks_name && grid_.first_line.starts_with('"') && !grid_.first_line.ends_with('"')) return true;
+    if (width < 2 || !first_column_counts()) {
+      if (lacks_name && grid_.title.starts_with("  ")) file().doubt_index(grid_.first_line);
       return false;
     }
-    if (text[0] == '"' && take_grouped(text, value)) return true;
-    const std::string_view word = first_word(text);
-    if (!word.empty()) value = file_->number(word);
-    text.remove_prefix(!word.empty() ? word.size() : is_end(text[0]) ? 1 : no_break_space.size());
-    return !word.empty();
+    if (parts_ > 1) return width == parts_ + 1;
+    if (lacks_name && grid_.title.starts_with(' ')) return true;
+    if (wanted_->depth < 2 && grid_.rows() >= (names.empty() ? 3U : 2U)) file().doubt_index(grid_.first_line);
+    return false;
   }
 
-  /// A spreadsheet's cell such as "1,234".
-  static bool take_grouped(std::string_view& text, Int& value) {
-    constexpr std::size_t longest = 27;
-    const std::size_t end = text.substr(0, longest).find('"', 1);
-    if (end == std::string_view::npos || end % 4 == 1) return false;
-    std::string digits;
-    for (std::size_t i = 1; i < end; ++i) {
-      if ((end - i) % 4 == 0 ? text[i] != ',' : !is_digit(text[i])) return false;
-      if (text[i] != ',') digits += text[i];
+  /// Keeps of each row what `choose` adds.
+  void keep(const std::function<void(std::size_t row, std::vector<Int>& kept)>& choose) {
+    std::vector<Int> numbers;
+    std::vector<std::uint32_t> ends;
+    for (std::size_t row = 0; row < grid_.rows(); ++row) {
+      file().budget->poll();
+      choose(row, numbers);
+      if (numbers.size() != (ends.empty() ? 0 : ends.back()))
+        ends.push_back(static_cast<std::uint32_t>(numbers.size()));
     }
-    const std::optional<Int> found = whole_number(digits);
-    if (!found) return false;
-    value = *found;
-    text.remove_prefix(end + 1);
+    grid_.numbers = std::move(numbers);
+    grid_.ends = std::move(ends);
+  }
+
+  void drop_first_row() {
+    const std::uint32_t size = grid_.ends[0];
+    grid_.numbers.erase(grid_.numbers.begin(), grid_.numbers.begin() + size);
+    grid_.ends.erase(grid_.ends.begin());
+    for (std::uint32_t& end : grid_.ends) end -= size;
+  }
+
+  void drop_index() {
+    keep([&](std::size_t row, std::vector<Int>& kept) {
+      std::ranges::copy(grid_.row(row).subspan(1), std::back_inserter(kept));
+    });
+  }
+
+  /// A table that pandas has read and saved again has two.
+  void drop_indices() {
+    const bool has_second = has_column_names() && grid_.names.size() > 2 && names_an_index(grid_.names[1]);
+    drop_index();
+    if (has_second) drop_index();
+  }
+
+  /// If the header has all the names that are wanted, only their columns are read.
+  bool take_named_columns() {
+    if (!has_column_names() || wanted_->depth == 2) return false;
+    std::vector<std::size_t> columns;
+    for (const std::string& name : wanted_->names) {
+      auto column = std::ranges::find(grid_.names, name);
+      if (column == grid_.names.end())
+        column = std::ranges::find_if(grid_.names, [&](std::string_view cell) { return is_one_of(cell, {name}); });
+      if (column == grid_.names.end()) return false;
+      columns.push_back(static_cast<std::size_t>(column - grid_.names.begin()));
+    }
+    keep([&](std::size_t row, std::vector<Int>& kept) {
+      for (const std::size_t column : columns) kept.push_back(grid_.row(row)[column]);
+    });
     return true;
   }
 
-  /// Commas may group digits for as long as each has one to three digits before it, and three after it.
-  void note_separator(std::string_view line, std::string_view left) {
-    if (left[0] != ',' && !left.starts_with(no_break_space)) return;
-    const std::string_view before = line.substr(0, line.size() - left.size());
-    const std::string_view after = first_word(left.substr(left[0] == ',' ? 1 : no_break_space.size()));
-    if (after.empty()) return;
-    may_group_ = after.size() == 3 && std::ranges::all_of(after, is_digit) &&
-                 before.size() - (before.find_last_not_of("0123456789") + 1) <= 3;
-    if (group_.empty() || after[0] == '0') group_ = after;
-  }
-
-  const DataFile* file_;
-  std::string_view rest_;
-  bool may_group_ = true;
-  std::string_view group_;
+  Grid grid_;
+  const Wanted* wanted_;
+  std::size_t parts_;  // the numbers in one part of a sum
 };
 
-/// Numbers whose memory is checked against the budget as they come.
-class NumberStore {
- public:
-  /// No text holds more numbers than half its bytes, and pages that are never touched cost nothing.
-  NumberStore(const DataFile& file, std::string_view text) : file_(&file), text_(*file.budget, file.text->size()) {
-    numbers_.reserve(std::min({text.size() / 2 + 1, limit, file.budget->room() / sizeof(Int)}));
-  }
-
-  void add(Int number) {
-    if (numbers_.size() == numbers_.capacity()) [[unlikely]] {
-      throw Error(numbers_.size() == limit
-                      ? fmt::format("{} has over {} numbers, which is the limit", file_->name, limit)
-                      : fmt::format("the numbers of {} do not fit the memory limit of {} MiB", file_->name,
-                                    file_->budget->limit() >> 20),
-                  Error::Kind::limit);
-    }
-    numbers_.push_back(number);
-  }
-  std::vector<Int>& numbers() { return numbers_; }
-
- private:
-  static constexpr auto limit = static_cast<std::size_t>(lang::List::max_stored);
-
-  const DataFile* file_;
-  Charge text_;
-  std::vector<Int> numbers_;
-};
+/// A list as deep as a value is that value. One that is a level deeper lists values.
+lang::List values_in(const DataFile& file, const PastedList& pasted, const Wanted& wanted) {
+  const std::size_t parts = wanted.names.size();
+  const int depth = parts > 1 ? 1 : wanted.depth;
+  const bool is_empty = pasted.list.size() == 0;
+  const bool is_one = depth > 0 && (pasted.depth == depth || is_empty);
+  const lang::List values = is_one ? only(pasted.list) : pasted.list;
+  bool fits = is_one || pasted.depth == depth + 1;
+  for (Int i = 0; fits && parts > 1 && i < values.size(); ++i) fits = std::cmp_equal(values.list_at(i).size(), parts);
+  if (fits) return values;
+  const char* const kind = parts > 1    ? "a number for each"
+                           : depth == 0 ? "numbers"
+                           : depth == 1 ? "a list of numbers"
+                                        : "lists of lists";
+  file.fail(pasted.at, fmt::format("this list is nested {} deep, which does not fit {}: that takes {}", pasted.depth,
+                                   fmt::join(wanted.names, ", "), kind));
+}
 
 }  // namespace
 
-lang::List read_numbers(const DataFile& file, bool by_line) {
-  constexpr std::size_t max_lines = 1 << 20;
-  NumberScanner scanner(file);
-  const std::string_view above = trimmed({file.text->data(), scanner.rest().data()}, "\n");
-  const bool names_column = !above.empty() && !is_comment(above) && first_word(above) == above;
-  NumberStore store(file, scanner.rest());
-  std::vector<Int>& numbers = store.numbers();
-  std::vector<lang::Value> lines;
-  std::size_t done = 0;
-  std::string_view lone_first;
-  scanner.scan([&](Int number) { store.add(number); },
-               [&](std::string_view line) {
-                 if (numbers.size() == 1) lone_first = line;
-                 if (!by_line) return;
-                 if (lines.size() == max_lines) file.fail(line, fmt::format("the limit is {} lists", max_lines));
-                 const auto first = numbers.begin() + static_cast<std::ptrdiff_t>(std::exchange(done, numbers.size()));
-                 lines.push_back({0, lang::List(std::vector<Int>(first, numbers.end()))});
-               });
-  const Int others = (by_line ? std::ssize(lines) : std::ssize(numbers)) - 1;
-  if (!names_column && !lone_first.empty() && others > 1 && numbers[0] == others)
-    file.doubt_header(lone_first, "data", "the count of what follows");
-  return by_line ? lang::List::of(lines) : lang::List(std::move(numbers));
+std::vector<lang::List> read_values(const DataFile& file, const Wanted& wanted) {
+  if (const std::optional<PastedList> pasted = read_pasted_list(file)) {
+    if (file.settings.cases) file.fail(pasted->at, "this is one list, and not the number of tests");
+    return {values_in(file, *pasted, wanted)};
+  }
+  if (wanted.depth > 2)
+    throw Error(fmt::format("{} is nested too deep for rows of numbers; write it in brackets", wanted.names[0]));
+  Table table(file, wanted);
+  return file.settings.cases ? table.tests() : std::vector{table.values()};
 }
 
 Terms read_bfile(const DataFile& file) {
-  NumberScanner scanner(file);
-  NumberStore store(file, scanner.rest());
-  const std::vector<Int>& numbers = store.numbers();
-  std::size_t lines = 0;
-  scanner.scan([&](Int number) { store.add(number); },
-               [&](std::string_view line) {
-                 if (numbers.size() != 2 * ++lines) file.fail(line, "a line of a b-file has an index and one term");
-               });
-  const Charge copies(*file.budget, 2 * numbers.size() * sizeof(Int));
-  std::vector<Int> indices(lines);
-  std::vector<Int> terms(lines);
-  for (std::size_t line = 0; line < lines; ++line) {
-    indices[line] = numbers[2 * line];
-    terms[line] = numbers[2 * line + 1];
+  const Grid grid = read_grid(file, true);
+  const Charge copies(*file.budget, 2 * grid.numbers.size() * sizeof(Int));
+  std::vector<Int> indices;
+  std::vector<Int> terms;
+  for (std::size_t row = file.settings.header == true && grid.title.empty() ? 1 : 0; row < grid.rows(); ++row) {
+    if (grid.row(row).size() != 2) {
+      throw Error(fmt::format("{}: a line of a b-file has an index and one term, which the line '{}' has not",
+                              file.name,
+                              fmt::join(grid.row(row).first(std::min<std::size_t>(grid.row(row).size(), 8)), " ")));
+    }
+    indices.push_back(grid.row(row)[0]);
+    terms.push_back(grid.row(row)[1]);
   }
   return {lang::List(std::move(indices)), lang::List(std::move(terms))};
 }

@@ -11,8 +11,9 @@ std::optional<GameType> load_file(const std::string& path, const Context& contex
   std::string extension = std::filesystem::path(path).extension();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (extension == ".game") {
-    return scripted_game(path, lang::parse_rules(path, lang::read_text_file(path, lang::RuleSet::max_bytes)),
-                         *context.budget);
+    return scripted_game(
+        path, lang::parse_rules(path, lang::decode_text(path, lang::read_file(path, lang::RuleSet::max_bytes))),
+        *context.budget);
   }
   if (extension == ".so") return load_plugin(platform::Library(path, path + " as a plugin"), path);
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return compile_plugin(path, context);

@@ -48,7 +48,10 @@ void write_set(const List& items, const std::string& field, Position& out) {
 
 }  // namespace
 
-bool Field::is_graph() const { return type->kind == lang::packed_kind && lang::packed_type(*type).graph; }
+bool Field::is_digraph() const { return type->kind == lang::packed_kind && lang::packed_type(*type).digraph; }
+bool Field::is_graph() const {
+  return is_digraph() || (type->kind == lang::packed_kind && lang::packed_type(*type).graph);
+}
 
 std::vector<Field> parameter_fields(const grundy_table& table) {
   std::vector<Field> fields;

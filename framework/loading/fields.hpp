@@ -14,7 +14,8 @@ struct Field {
   std::string fallback{};
 
   bool is_text() const { return type->kind == GRUNDY_TEXT; }
-  bool is_graph() const;
+  bool is_graph() const;  // of either kind
+  bool is_digraph() const;
 };
 
 inline std::span<const grundy_type> members(const grundy_type& type) { return {type.members, type.count}; }

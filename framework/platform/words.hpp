@@ -7,10 +7,14 @@
 
 namespace grundy::platform {
 
-/// Asks the user to say whether a data file has a header. A front end adds its way to say so.
-class UnclearHeader : public Error {
+/// Refuses a data file that has two readings, and asks the user to choose. A front end adds its way to do that.
+class Unclear : public Error {
  public:
-  using Error::Error;
+  enum class Setting : std::uint8_t { header, cases, header_or_cases, index, thousands, graph_format };
+
+  Unclear(const std::string& message, Setting wanted) : Error(message), setting(wanted) {}
+
+  Setting setting;
 };
 
 /// The pieces between separators, empty ones included.

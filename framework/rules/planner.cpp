@@ -32,6 +32,7 @@ std::string describe_table(const plan::Layout& layout, bool misere) {
   for (const auto& [kind, count] : kinds)
     counts.push_back(fmt::format(
         "{} {}", counts.empty() ? platform::counted(count, "kind") + " of move" : std::to_string(count), kind));
+  if (counts.empty()) return "No move is ever legal.";
   return fmt::format("Native code fills a dense table in order of {}, and handles {}{}.{}", fmt::join(axes, ", then "),
                      fmt::join(counts, " and "),
                      layout.suits_sieve() && !misere ? "; outcomes alone come from a sieve" : "", advice);

@@ -166,7 +166,8 @@ class Prover {
     if (!statement_->is_complete()) return {.reason = reason};
     Point first = suspect;  // one of its options may be at fault
     for (Int& field : std::span(first).subspan(trials_.unknowns().symbolic)) field = std::min<Int>(field, 0);
-    trials_.test_briefly(trials_.between(first, suspect));
+    // The box may be too wide for a sweep.
+    detail::succeeds(Error::Kind::bad_input, [&] { trials_.test_briefly(trials_.between(first, suspect)); });
     return {Proof{.reason = reason, .suspect = trials_.unknowns().at(suspect)}};
   }
 

@@ -26,7 +26,8 @@ constexpr Steps slowdown = 4;                  // what a larger table may be exp
 std::string in_words(const Conjecture& premises) {
   std::vector<std::string> fixed;
   for (const Binding& binding : premises.fixed) {
-    if (binding.shown && binding.variable) fixed.push_back(binding.name + "=" + to_string(*binding.items[0]));
+    if (binding.variable && (binding.shown || binding.variable->depth == 0))
+      fixed.push_back(binding.name + "=" + to_string(*binding.items[0]));
   }
   return fmt::format("{}{}{}", fmt::join(fixed, " "), fixed.empty() || !premises.assumption ? "" : " and ",
                      premises.assumption ? to_string(*premises.assumption) : "");

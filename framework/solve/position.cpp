@@ -40,14 +40,13 @@ class PositionSolver {
     using engines::Fit;
     const auto directly = [this] { return Found{read_(*match_)}; };
     const bool is_small = reach_ == Reach::trivial;
+    const bool by_own = is_small && match_->uses_theorem();
     const bool has_trial = reach_ > Reach::likely && context_.checkpoint.empty();
     const char* const by_theory =
         match_->has_shortcut() ? " In 'solve', misère theory comes first: tameness, or else the quotient." : "";
     return {
-        {[this] {
-           return Fit{
-               match_->uses_theorem(),
-               match_->uses_theorem() ? " In 'solve', the game's own theorem answers for so large a position." : ""};
+        {[=] {
+           return Fit{by_own, by_own ? " In 'solve', the game's own theorem answers for so large a position." : ""};
          },
          directly},
         {[=] { return Fit{is_small, is_small ? by_theory : ""}; }, directly},

@@ -64,7 +64,7 @@ bool are_alike(const Game& a, const Game& b) {
 
 Reach reach_of(const Match& match) {
   Reach reach = Reach::trivial;
-  if (match.uses_theorem() || (match.size() > 1 && match.terms()[0].game->context().misere())) return reach;
+  if (match.size() > 1 && match.terms()[0].game->context().misere()) return reach;
   for (const sums::Term& term : match.terms()) {
     if (match.size() > 1 && term.game->rules().loopy()) return Reach::trivial;
     reach = std::max(reach, reach_of_part(largest_part(term)));
@@ -80,6 +80,7 @@ bool may_fit_a_table(const Match& match) {
 
 std::unique_ptr<ProvedTheory> ProvedTheory::of(const Match& match, bool with_values, std::string& obstacle) {
   auto proved = std::make_unique<ProvedTheory>();
+  proved->takes_own_ = match.uses_theorem();
   const bool is_sum = match.size() > 1;
   const Reach too_far = std::min(reach_of(match), Reach::doubtful);
   for (const sums::Term& term : match.terms()) {
@@ -111,6 +112,7 @@ const Theorem* ProvedTheory::theorem_of(const Game& game) const {
 std::optional<sums::Theory::Class> ProvedTheory::of(Game& game, Words state) {
   game.context().budget->poll();
   const Theorem* const theorem = theorem_of(game);
+  if (takes_own_ && game.table().theorem != nullptr) return game.rules().ask_number(game.table().theorem, state);
   if (theorem == nullptr) return game.grundy(state);
   const Assessment found = theorem->assess(state).value_or(Assessment{});
   if (of_values_ || found.outcome == Result::unknown) return found.grundy;
@@ -119,6 +121,7 @@ std::optional<sums::Theory::Class> ProvedTheory::of(Game& game, Words state) {
 
 std::size_t ProvedTheory::search(const Part& part, sums::Winning& winning) {
   const Theorem* const theorem = theorem_of(part.game);
+  if (takes_own_ && part.game.table().moves_to != nullptr) return try_moves_to(part, part.others, winning);
   if (theorem == nullptr) return Theory::search(part, winning);
   sums::Winning found = theorem->moves_to(part.state, part.others);
   for (sums::Play& play : found.plays) winning.plays.emplace_back(std::move(play)).part = part.index;

@@ -35,7 +35,8 @@ class ProvedTheory final : public sums::Theory {
   std::size_t search(const Part& part, sums::Winning& winning) override;
 
   std::vector<std::pair<const Game*, Theorem>> theorems_;
-  bool of_values_ = true;  // or else there is one part, whose class is 1 for a win
+  bool of_values_ = true;   // or else there is one part, whose class is 1 for a win
+  bool takes_own_ = false;  // the theorem of a class, for its parts
   std::string text_;
 };
 

@@ -12,9 +12,10 @@
 namespace grundy::sums {
 namespace {
 
-constexpr Steps small_job = 2 * engines::billion;
-constexpr std::int64_t first_test = 100'000;  // moves
-constexpr std::int64_t later_test = 2'000;    // moves, each time that the number of questions has doubled
+constexpr Steps small_job = 500 * engines::million;  // for all the games of a command
+constexpr Steps tiny_job = 20 * engines::million;    // for each game after that
+constexpr std::int64_t first_test = 100'000;         // moves
+constexpr std::int64_t later_test = 2'000;           // moves, each time that the number of questions has doubled
 
 class CanonicalEngine final : public detail::Engine {
  public:
@@ -44,8 +45,10 @@ class CanonicalEngine final : public detail::Engine {
     if (!is_dropped_ && trusted_ == 0) {
       const Share trying(engines::all_steps);
       Answer answer{};
-      const bool is_small = engines::within(steps_left_, rules_.budget(), [&] { answer = exact().ask(put); });
-      steps_left_ -= std::min(trying.used(), steps_left_);
+      const Steps left = std::max(small_job - game_->context().work->exact, tiny_job - own_steps_);
+      const bool is_small = left > 0 && engines::within(left, rules_.budget(), [&] { answer = exact().ask(put); });
+      own_steps_ += trying.used();
+      game_->context().work->exact += trying.used();
       if (is_small && !is_unknown(answer)) return answer;
     }
     return (passes_test(parts) ? claimed_ : exact()).ask(put);
@@ -98,13 +101,13 @@ class CanonicalEngine final : public detail::Engine {
     Parts near = parts;
     std::set<Position> seen;
     for (std::int64_t i = 0, left = moves; i < std::ssize(near) && (left > 0 || i < std::ssize(parts)); ++i) {
-      const Position here = near[static_cast<std::size_t>(i)];
+      Position here = near[static_cast<std::size_t>(i)];
       if (!seen.insert(here).second) continue;
       if (!plays_alike(here)) return here;
       if (left > 0) std::ranges::move(followers(here, left), std::back_inserter(near));
     }
     for (Parts next = parts; moves > 0 && !parts.empty();) {
-      const Position here = next[random_() % next.size()];
+      Position here = next[random_() % next.size()];
       if (!plays_alike(here)) return here;
       next = followers(here, moves);
       if (next.empty()) next = parts;
@@ -138,7 +141,7 @@ class CanonicalEngine final : public detail::Engine {
   std::optional<Game> exact_;  // without the line
   Game claimed_;
   std::mt19937_64 random_;
-  Steps steps_left_ = small_job;
+  Steps own_steps_ = 0;
   std::uint64_t trusted_ = 0;  // answers that rest on the line
   bool is_dropped_ = false;
 };

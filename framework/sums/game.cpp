@@ -42,6 +42,7 @@ Game::Game(GameType type, Words parameters, const Context& context)
   // The steps of a plugin's own loop cannot be counted.
   if (context.plain || Share::decides()) type_.table.solve_run = nullptr;
   if (!type_.scripted) return;
+  refuse_if_endless(type_, parameters_);
   rules::offer_heap_rules(type_.table, instance_.get(), {});
   if (context.native && rules_.loopy()) rules::native::refuse_native("a loopy game is always interpreted");
   if (context.native && context.misere() && rules_.splits())

@@ -98,4 +98,11 @@ bool needs_canonical(const Game& game);
 /// The game must outlive the result.
 std::unique_ptr<detail::Engine> canonical_engine(Game& game);
 
+/// What to do about a number of a rules file that has no bound, or nothing if there is none.
+std::string bound_advice(const GameType& type);
+/// Throws if it has one, and every position has a move.
+void refuse_if_endless(const GameType& type, Words parameters);
+/// Warns if play from the position takes that number far below 0.
+void warn_if_endless(Game& game, Words state);
+
 }  // namespace grundy::sums

@@ -216,7 +216,16 @@ class Rules(Case):
         self.fails("table nim n=1 --show 1..1e18", "16777216 elements", status=3)
 
     def test_a_caret_that_could_be_a_power_is_refused(self):
-        for formula in ("4^n", "n ^ 5", "n - 4 ^ n", "3 * n^2 + 1", "n^-1", "n ^ (2)", "n^n", "2 * (n + 1)^(n + 1) - 1"):
+        for formula in (
+            "4^n",
+            "n ^ 5",
+            "n - 4 ^ n",
+            "3 * n^2 + 1",
+            "n^-1",
+            "n ^ (2)",
+            "n^n",
+            "2 * (n + 1)^(n + 1) - 1",
+        ):
             self.fails(["table", "nim", "n=1..4", "--sum", formula], "**", "xor")
         for formula, total in (("g ^ n", 0), ("(n + 1) ^ (g + 2)", 12), ("[n][0]^[1][0]", 10)):
             self.assertEqual(self.json(f"table nim n=1..4 --sum '{formula}'")["sum"], total)

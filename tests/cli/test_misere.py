@@ -75,7 +75,11 @@ class Quotients(Case):
 
     def test_a_bounded_game_is_covered_whole(self):
         moves = "\nmove x in 1..2 -> n - x"
-        for state in ("state 0 <= n <= 30", "param k = 31\nstate n >= 0\nwhere n < k", "state n >= 0\nwhere n * n < 961"):
+        for state in (
+            "state 0 <= n <= 30",
+            "param k = 31\nstate n >= 0\nwhere n < k",
+            "state n >= 0\nwhere n * n < 961",
+        ):
             self.write("b.game", state + moves)
             found = self.json("quotient b.game")
             self.assertEqual((found["verdict"], found["order"], found["last_heap"]), ("proved", 6, 30))

@@ -1,4 +1,5 @@
 """Compiled code, its cache, and what grundy assumes of the process that it runs in."""
+
 import os
 import re
 import signal
@@ -82,7 +83,7 @@ class CacheOfRules(Compiling):
         self.assertFalse(self.compiles(*self.job()))
 
     def test_a_stopped_compile_leaves_nothing(self):
-        self.use_compiler('#!/bin/sh\nmktemp\nsleep 600 &\necho $! > pid\nwait\n')
+        self.use_compiler("#!/bin/sh\nmktemp\nsleep 600 &\necho $! > pid\nwait\n")
         self.env["TMPDIR"] = str(self.folder / "tmp")
         (self.folder / "tmp").mkdir()
 
@@ -96,7 +97,9 @@ class CacheOfRules(Compiling):
             scratch = leftovers()[0]
             process.send_signal(how)
             process.communicate()
-            self.wait_for(lambda pid=pid: not leftovers() and not is_running(Path(f"/proc/{int(pid.read_text())}/cmdline")))
+            self.wait_for(
+                lambda pid=pid: not leftovers() and not is_running(Path(f"/proc/{int(pid.read_text())}/cmdline"))
+            )
         self.fails(self.job()[0] + " --timeout 1", "time limit", status=3)
         self.assertEqual(leftovers(), [])
 
@@ -117,8 +120,11 @@ class CacheOfPlugins(CacheOfRules):
             compiler = ("cc", "-fPIC", "-I", ROOT / "framework/include", ROOT / "tests/compat/table_v1.c")
             self.tool(*compiler, "-c", "-Dgrundy_plugin=table", "-o", "table.o")
             self.tool(*compiler, "-shared", "-o", "table.so")
-        self.write(f"{most}.cpp", 'extern "C" void* table();\n'
-                   'extern "C" [[gnu::visibility("default")]] void* grundy_plugin() { return table(); }')
+        self.write(
+            f"{most}.cpp",
+            'extern "C" void* table();\n'
+            'extern "C" [[gnu::visibility("default")]] void* grundy_plugin() { return table(); }',
+        )
         self.env["CXXFLAGS"] = "table.o"
         line = "table {} n=0..20 --sum g"
         return line.format(f"{most}.cpp"), self.text(line.format("table.so"))
@@ -132,10 +138,17 @@ class GeneratedCode(Compiling):
 
     def test_long_work_can_be_stopped(self):
         """Each would take hours. The second run finds the code in the cache, so its time is spent in there."""
-        for condition in ("n * x + 1 in L", "count(L, n * x + 1) > 0", "len(L[x % 9:] - [n]) > x", "L[x % 2:] < L[n % 2:]",
-                          "any(nimmul(y + n + 2**30, x + 2**30) == 0 for y in 1..1e8)"):
+        for condition in (
+            "n * x + 1 in L",
+            "count(L, n * x + 1) > 0",
+            "len(L[x % 9:] - [n]) > x",
+            "L[x % 2:] < L[n % 2:]",
+            "any(nimmul(y + n + 2**30, x + 2**30) == 0 for y in 1..1e8)",
+        ):
             with self.subTest(condition):
-                self.write("a.game", f"param L: set = primes(2e7)\nstate n >= 0\nmove x in 1..n if {condition} -> n - x")
+                self.write(
+                    "a.game", f"param L: set = primes(2e7)\nstate n >= 0\nmove x in 1..n if {condition} -> n - x"
+                )
                 for _ in range(2):
                     self.fails("solve a.game n=1e7 --engine native --timeout 2", "time limit", status=3)
 
@@ -162,15 +175,23 @@ class SmallStacks(Case):
 @unittest.skipUnless((BUILD / "bin/grundy-mpi").exists(), "built without MPI")
 class Ranks(Case):
     def test_mpi_need_not_buffer_any_message(self):
-        self.write("unbuffered.c", """#include <mpi.h>
-int MPI_Send(const void* b, int n, MPI_Datatype t, int to, int tag, MPI_Comm c) { return PMPI_Ssend(b, n, t, to, tag, c); }
+        self.write(
+            "unbuffered.c",
+            """#include <mpi.h>
+int MPI_Send(const void* b, int n, MPI_Datatype t, int to, int tag, MPI_Comm c) {
+  return PMPI_Ssend(b, n, t, to, tag, c);
+}
 int MPI_Isend(const void* b, int n, MPI_Datatype t, int to, int tag, MPI_Comm c, MPI_Request* r) {
   return PMPI_Issend(b, n, t, to, tag, c, r);
-}""")
+}""",
+        )
         self.tool("mpicc", "-shared", "-fPIC", "unbuffered.c", "-o", "unbuffered.so")
         ranks = ("mpirun", "-n", "3", "env", "LD_PRELOAD=./unbuffered.so", BUILD / "bin/grundy-mpi")
-        for line, status in (("table subtract:1,k k=2..30 n=0..999 --sum g", 0), ("solve nim 3 4", 0),
-                             ("verify subtract:1,k 'g < 2' k=3,5,7,8,10..20 n=0..99", 1)):
+        for line, status in (
+            ("table subtract:1,k k=2..30 n=0..999 --sum g", 0),
+            ("solve nim 3 4", 0),
+            ("verify subtract:1,k 'g < 2' k=3,5,7,8,10..20 n=0..99", 1),
+        ):
             self.assertEqual(self.text(line, status, program=ranks), self.text(line, status))
 
 

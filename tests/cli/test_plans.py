@@ -1,4 +1,5 @@
 """`--engine native`, and the audit of compiled code."""
+
 from harness import ROOT, Case
 
 ROOK = "state a >= 0, b >= 0\nmove x in 1..a -> (a - x, b)\nmove x in 1..b -> (a, b - x)\n"
@@ -30,20 +31,24 @@ class Native(Case):
 
     def test_wrongly_compiled_code_gives_way_to_the_interpreter(self):
         box = "a.game a=0..30 b=0..30"
-        for number, (rules, command, edit) in enumerate((
-            (ROOK, f"table {box}", r"s/t\[cell\] = mex;/t[cell] = mex + 1;/"),
-            (ROOK, f"table {box} --where lose --count", "s/^set(ray0,.*//"),
-            (ROOK, f"table {box} --sum g+1", "s/add(job, row_sum,/add(job, 1 + row_sum,/"),
-            (ROOK, f"table {box} --where g==0 --count", "s/ == Int{0})/ != Int{0})/"),
-            (ROOK, f"verify {box} g>0", r"s/^require(job, (as<Int>(as<Int>(t.*//"),
-            (STEPS, f"table {box} --sum g", r"s/ahead\[u\] |= /ahead[u] = /"),
-            (CARDS, "solve a.game s=0..7", r"s/options.add(job, value)/options.add(job, value + 1)/"),
-            (ROWS, "solve a.game s=1,2,3,4,5", r"s/^memo.part(&memo, fields);//"),
-        )):
+        for number, (rules, command, edit) in enumerate(
+            (
+                (ROOK, f"table {box}", r"s/t\[cell\] = mex;/t[cell] = mex + 1;/"),
+                (ROOK, f"table {box} --where lose --count", "s/^set(ray0,.*//"),
+                (ROOK, f"table {box} --sum g+1", "s/add(job, row_sum,/add(job, 1 + row_sum,/"),
+                (ROOK, f"table {box} --where g==0 --count", "s/ == Int{0})/ != Int{0})/"),
+                (ROOK, f"verify {box} g>0", r"s/^require(job, (as<Int>(as<Int>(t.*//"),
+                (STEPS, f"table {box} --sum g", r"s/ahead\[u\] |= /ahead[u] = /"),
+                (CARDS, "solve a.game s=0..7", r"s/options.add(job, value)/options.add(job, value + 1)/"),
+                (ROWS, "solve a.game s=1,2,3,4,5", r"s/^memo.part(&memo, fields);//"),
+            )
+        ):
             with self.subTest(command=command, edit=edit):
                 self.write("a.game", rules)
                 status = 1 if command.startswith("verify") else 0
-                out, err = self.run_grundy(f"{command} --engine native", status, env=self.compiler(f"cxx{number}", edit))
+                out, err = self.run_grundy(
+                    f"{command} --engine native", status, env=self.compiler(f"cxx{number}", edit)
+                )
                 self.assertEqual(out, self.text(f"{command} --engine plain", status))
                 self.assertRegex(err, r"a fault in grundy.* disagree at \w=")
 

@@ -19,7 +19,7 @@ GRUNDY_PLUGIN(grundy::entry<Take>("take", "Take some"))
 class RulesFiles(Case):
     def test_however_it_was_saved(self):
         rules = "# café\nstate n ≥ 0\nmove\tx in 1..2 → n − x"
-        for content in (rules, "\ufeff" + rules.replace("\n", "\r\n"), rules.encode("utf-16"), rules.encode("utf-16-be")):
+        for content in (rules, "\ufeff" + rules.replace("\n", "\r\n"), rules.encode("utf-16"), ("\ufeff" + rules).encode("utf-16-be")):
             self.write("a.game", content)
             self.assertEqual(self.column("table a.game n=0..3", "g"), [0, 1, 2, 0])
 

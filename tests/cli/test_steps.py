@@ -19,7 +19,11 @@ class Steps(Case):
 
     def test_a_slow_machine_gives_the_same_reply(self):
         self.write("a.game", "state n >= 0\nmove x in 1..n / 2 -> n - x\n")
-        for line in ("solve wythoff a=6000 b=8000", "quotient octal:0.07 --patience 0.05", "solve a.game n=1e15 --outcome"):
+        for line in (
+            "solve wythoff a=6000 b=8000",
+            "quotient octal:0.07 --patience 0.05",
+            "solve a.game n=1e15 --outcome",
+        ):
             with self.subTest(line):
                 first = self.start(line + " --format json").communicate()[0]  # with nothing in the cache
                 self.assertIn("{", first)

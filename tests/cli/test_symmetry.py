@@ -45,7 +45,12 @@ class Symmetry(Case):
             self.assertTrue(replies[0][0], command)
 
     def test_true_lines_are_proved(self):
-        for game in ("wythoff a=1 b=2", "euclid a=1 b=2", "turning-corners x=1 y=2", "docs/examples/two_piles.game a=1 b=2"):
+        for game in (
+            "wythoff a=1 b=2",
+            "euclid a=1 b=2",
+            "turning-corners x=1 y=2",
+            "docs/examples/two_piles.game a=1 b=2",
+        ):
             self.assertNotIn("is not used", self.json("check " + game)["plan"])
         for rules in (
             "move x in 0..a - 1 -> (x, a - 1 - x)\nmove y in 0..b - 1 -> (y, -y + b - 1)\n",
@@ -104,7 +109,9 @@ class Symmetry(Case):
         self.fails("table a.game n=9..10 h=[n,7,7,7,7,7,7,7,7]", "cannot be trusted", "'canonical'", "h=[10")
 
     def test_a_canonical_line_that_is_false_only_near_the_start_changes_nothing(self):
-        moves = "move i in 0..len(h) - 1, x in 1..h[i] -> replace(h, i, h[i] - x)\nmove if h == [40, 26, 50] -> [0, 0, 0]\n"
+        moves = (
+            "move i in 0..len(h) - 1, x in 1..h[i] -> replace(h, i, h[i] - x)\nmove if h == [40, 26, 50] -> [0, 0, 0]\n"
+        )
         self.write("a.game", "state h: list\ncanonical sorted(h)\n" + moves)
         found = [self.json(f"solve a.game h={heaps}")["outcome"] for heaps in ("41,27,51", "40,27,51", "41,26,50")]
         self.assertEqual(found, ["loss", "win", "loss"])

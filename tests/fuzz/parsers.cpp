@@ -41,7 +41,7 @@ void feed_formula(const std::string& text, const Context& context) {
 }
 
 void feed_rules(const std::string& bytes, const Context& context) {
-  lang::RuleSet rules = lang::parse_rules("fuzz.game", lang::decode_text(std::string(bytes)));
+  lang::RuleSet rules = lang::parse_rules("fuzz.game", lang::decode_text("fuzz.game", bytes));
   std::vector<std::string> bindings;
   bindings.reserve(rules.fields.size());
   for (const lang::Expr& field : rules.fields) bindings.push_back(field->name + "=7");
@@ -64,17 +64,21 @@ void feed_code(const std::string& text, const Context& context) {
   survey(type, {"n=0..9"}, context, "len(winning) >= 0");
 }
 
+/// A first comment chooses the settings, and the length or the last byte what is wanted.
 void feed_data(std::string_view parser, const std::string& text, const Context& context) {
   const Stored stored(text);
-  formats::DataFile model{{}, {}, context.budget};
-  if (text.starts_with("##")) model.header = text.starts_with("###");
-  formats::Inputs inputs(model);
+  formats::Settings settings{.cases = text.starts_with("#c")};
+  if (text.starts_with("##")) settings.header = text.starts_with("###");
+  if (text.starts_with("#i")) settings.index = settings.thousands = true;
+  if (text.starts_with("#=")) settings.graph_format = text.substr(2, text.find('\n') - 2);
+  formats::Inputs inputs(*context.budget, settings);
   if (parser == "numbers") {
-    inputs.numbers(stored.path, text.size() % 2 == 0);
+    const std::array<formats::Wanted, 4> wanted{{{{"n"}, 0}, {{"n"}, 1}, {{"n"}, 2}, {{"a", "b"}, 0}}};
+    inputs.values(stored.path, wanted.at(text.size() % wanted.size()));
   } else if (parser == "bfile") {
     inputs.terms(stored.path);
   } else {
-    const std::shared_ptr<const formats::GraphFile> graphs = inputs.graphs(stored.path);
+    const std::shared_ptr<const formats::GraphFile> graphs = inputs.graphs(stored.path, text.ends_with(' '));
     for (lang::Int i = 0; i < graphs->size(); ++i) graphs->at(i).adjacency();
   }
 }

@@ -106,6 +106,19 @@ class Commands(unittest.TestCase):
         self.assertEqual(game.period(bound=3, max=2, max_=100).period, 6)
         self.assertEqual(game.table(n=0, max=[1, 2], bound=[3, 4]).keys()[:3], ["n", "max", "bound"])
 
+    def test_test_cases(self):
+        with tempfile.TemporaryDirectory() as folder:
+            judge = Path(folder, "judge.txt")
+            judge.write_text("2\n3\n1 2 3\n2\n4 9\n")
+            nim = grundy.load("nim")
+            self.assertEqual([(row.test, row.grundy) for row in nim.solve_cases(judge)], [(1, 0), (2, 13)])
+            self.assertRaisesRegex(grundy.InputError, "cases", nim.solve, judge)
+            self.assertEqual(nim.solve(judge, header=False).grundy, 2 ^ 3 ^ 2 ^ 13)
+
+    def test_a_digraph_keeps_its_directions(self):
+        token = grundy.rules("param A: digraph\nstate v >= 0\nmove w in A[v] -> w")
+        self.assertEqual(list(token.table(A={0: [1, 2], 1: [2]}, v=range(3))["g"]), [2, 1, 0])
+
     def test_graphs_and_files(self):
         game = grundy.rules(ARC_KAYLES)
         expected = game.solve(G="path(5)")

@@ -186,7 +186,7 @@ struct Scratch {
     if (!value.list) throw Error(fmt::format("{} needs a list where it has a number", field));
     Int stored = 0;
     const View list = kept_view(type.levels, *value.list, field, arena, stored);
-    if (type.graph) require_graph(list, field);
+    require_graph(type, list, field);
     return list;
   }
 };
@@ -197,11 +197,11 @@ grundy_type table_type(const char* name, const Type& type) {
   if (type.depth() == 0) return {name, GRUNDY_INTEGER, 0, nullptr, INT64_MIN, INT64_MAX, nullptr};
   Int code = 0;
   for (const Order order : type.levels) code = code << order_bits | (static_cast<Int>(order) + 1);
-  return {name, packed_kind, 0, nullptr, code, type.graph ? 1 : 0, nullptr};
+  return {name, packed_kind, 0, nullptr, code, type.graph ? 1 : type.digraph ? 2 : 0, nullptr};
 }
 
 Type packed_type(const grundy_type& type) {
-  Type declared{.graph = type.max != 0};
+  Type declared{.graph = type.max == 1, .digraph = type.max == 2};
   for (Int code = type.min; code != 0; code >>= order_bits) {
     declared.levels.insert(declared.levels.begin(), static_cast<Order>(code % (1 << order_bits) - 1));
   }
@@ -247,8 +247,8 @@ bool has_packed(const grundy_type& fields) {
          std::ranges::count(std::span(fields.members, fields.count), packed_kind, &grundy_type::kind) != 0;
 }
 
-void require_graph(const View& graph, const std::string& field) {
-  for (Int v = 0; v < graph.size(); ++v) {
+void require_graph(const Type& type, const View& graph, const std::string& field) {
+  for (Int v = 0; (type.graph || type.digraph) && v < graph.size(); ++v) {
     for (Int i = 0; i < graph.list_at(v).size(); ++i) {
       const Int u = graph.list_at(v)[i];
       if (u < 0 || u >= graph.size()) {
@@ -257,6 +257,7 @@ void require_graph(const View& graph, const std::string& field) {
                         "neighbours, not the edges",
                         field, v, u, graph.size() - 1));
       }
+      if (type.digraph) continue;
       const View& back = graph.list_at(u);
       if (back.is_range() ? is_member({v}, back)
                           : std::binary_search(back.data<Int>(), back.data<Int>() + back.size(), v))
@@ -264,7 +265,7 @@ void require_graph(const View& graph, const std::string& field) {
       throw Error(
           fmt::format("{0} is no graph: {0}[{1}] has {2}, but {0}[{2}] lacks {1}; give each vertex's neighbours, not "
                       "the edges, and for arcs that go one way declare "
-                      "a list of set",
+                      "a digraph",
                       field, v, u));
     }
   }

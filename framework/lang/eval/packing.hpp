@@ -29,8 +29,8 @@ std::uint64_t magnitude_of(const grundy_type& fields, const std::int64_t* next);
 /// Whether such a struct has a packed member.
 bool has_packed(const grundy_type& fields);
 
-/// Throws, naming the field, unless the adjacency lists are those of a graph. Each is ascending.
-void require_graph(const View& graph, const std::string& field);
+/// Throws, naming the field, if the type is a graph or a digraph and these lists are not. Each is ascending.
+void require_graph(const Type& type, const View& graph, const std::string& field);
 
 /// A value that the user gave, in the form that its type keeps. It throws, naming the field, for the wrong
 /// depth, a repeat in a set, a bad graph or too many elements.

@@ -43,13 +43,16 @@ class LineReader {
     } else if (parser_.accept("canonical")) {
       if (lines_.canonical) fail(place, "there is already a 'canonical' line; choose between forms with min(...)");
       lines_.canonical = parser_.formula();
+    } else if (parser_.accept("board")) {
+      if (lines_.board) fail(place, "there is already a 'board' line");
+      lines_.board = parser_.formula();
     } else if (parser_.accept("move")) {
       read_move();
     } else if (parser_.accept("loopy")) {
       lines_.loopy = true;
     } else {
       const std::vector<std::string> words{"param",     "def",       "state", "start", "where",
-                                           "symmetric", "canonical", "move",  "loopy"};
+                                           "symmetric", "canonical", "move",  "loopy", "board"};
       fail(place, fmt::format("a line starts with one of {}{}", fmt::join(words, ", "),
                               suggestion(parser_.peek().text, words)));
     }
@@ -70,13 +73,14 @@ class LineReader {
   /// After the colon.
   Type read_type() {
     if (parser_.accept("graph")) return {{Order::list, Order::set}, true};
+    if (parser_.accept("digraph")) return {.levels = {Order::list, Order::set}, .digraph = true};
     const std::vector<std::string> words{"list", "multiset", "set"};
     Type type;
     while (type.levels.empty() || parser_.accept("of")) {
       const auto word = std::ranges::find(words, parser_.peek().text);
       if (word == words.end()) {
         fail(parser_.place(),
-             "a type is list, multiset or set, one of those 'of' another, or graph; a number needs none" +
+             "a type is list, multiset or set, one of those 'of' another, graph or digraph; a number needs none" +
                  suggestion(parser_.peek().text, words));
       }
       if (type.depth() == Type::max_depth)

@@ -41,6 +41,7 @@ struct RuleLines {
   std::vector<Expr> wheres;
   std::vector<std::vector<Expr>> symmetric;
   Expr canonical;  // or null
+  Expr board;      // or null
   std::vector<Move> moves;
   bool loopy = false;
 };

@@ -68,6 +68,7 @@ class RulesResolver {
     add_starts(lines.starts);
     for (const auto& group : lines.symmetric) add_symmetry(group);
     if (lines.canonical) rules_.canonical = resolve_position(lines.canonical);
+    if (lines.board) require_depth(*(rules_.board = scope().resolve(lines.board)), 2);
     rules_.loopy = lines.loopy;
     for (const RuleLines::Move& move : lines.moves) add(move);
     for (const RuleLines::Move& move : lines.moves) {

@@ -42,6 +42,7 @@ struct RuleSet {
   Expr where;
   std::vector<std::vector<std::size_t>> symmetric;  // groups of fields, by number
   std::vector<Expr> canonical;                      // by field, or empty; it applies after `symmetric`
+  Expr board;                                       // null, or the rows of cells that `play` draws
   std::vector<MoveLine> moves;
   bool loopy = false;
   Scope scope;  // of the parameters, fields and definitions

@@ -1,10 +1,9 @@
 #include "lang/syntax/source.hpp"
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/endian/arithmetic.hpp>
-#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -13,12 +12,6 @@ namespace grundy::lang {
 namespace {
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }
-
-template <class Unit>
-std::string from_utf16(std::string_view bytes) {
-  const auto* const units = reinterpret_cast<const Unit*>(bytes.data());
-  return boost::locale::conv::utf_to_utf<char>(units, units + bytes.size() / sizeof(Unit));
-}
 
 }  // namespace
 
@@ -46,26 +39,35 @@ std::string located(const Place& place, std::string_view message) {
 
 void fail(const Place& place, std::string_view message) { throw Error(located(place, message)); }
 
-std::string decode_text(std::string bytes) {
-  // Without a byte-order mark, UTF-16 shows by the zero byte in its first character.
-  std::string text = std::move(bytes);
-  if (text.starts_with("\xfe\xff") || (text.size() > 1 && text[0] == 0)) {
-    text = from_utf16<boost::endian::big_uint16_t>(text);
-  } else if (text.starts_with("\xff\xfe") || (text.size() > 1 && text[1] == 0)) {
-    text = from_utf16<boost::endian::little_uint16_t>(text);
-  }
-  constexpr std::string_view mark = "\xef\xbb\xbf";
-  std::size_t marks = 0;
-  while (std::string_view(text).substr(marks).starts_with(mark)) marks += mark.size();
-  text.erase(0, marks);
-  if (text.ends_with('\x1a')) text.pop_back();  // the end-of-file mark of DOS
+static_assert(U_CHARSET_IS_UTF8);
+
+std::string decode_text(const std::string& name, std::string bytes) {
+  constexpr std::size_t growth = 3;  // of a byte that is no character, which becomes U+FFFD
+  if (bytes.size() > INT32_MAX) throw Error(name + " is over the limit of 2 GiB; split it");
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  const auto room = static_cast<std::int32_t>(std::min<std::size_t>(growth * bytes.size() + 1, INT32_MAX));
+  const auto decoded = std::make_unique_for_overwrite<char[]>(static_cast<std::size_t>(room));
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  // ICU names the encoding of a byte-order mark. Without one the name is null, which is its default: UTF-8.
+  const char* const encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
+  const std::int32_t length =
+      ucnv_convert("UTF-8", encoding, decoded.get(), room, bytes.data() + mark, size - mark, &status);
+  if (U_FAILURE(status) != 0) throw Error(fmt::format("{} cannot be decoded: {}", name, u_errorName(status)));
+  std::string text = std::move(bytes.assign(decoded.get(), static_cast<std::size_t>(length)));
+  if (text.find('\0') != std::string::npos)
+    throw Error(name + " is no text, or is UTF-16 without a byte-order mark; save it as UTF-8");
+  return with_plain_line_ends(std::move(text));
+}
+
+std::string with_plain_line_ends(std::string text) {
   if (text.find('\r') == std::string::npos) return text;
   boost::algorithm::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;
 }
 
-std::string read_text_file(const std::string& path, std::size_t max_bytes) {
+std::string read_file(const std::string& path, std::size_t max_bytes) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) throw Error(fmt::format("{} is a folder, not a file", path));
   std::ifstream file(path, std::ios::binary);
@@ -74,7 +76,7 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
   file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   bytes.resize(static_cast<std::size_t>(file.gcount()));
   if (bytes.size() > max_bytes) throw Error(fmt::format("{} is over the limit of {} KiB", path, max_bytes >> 10));
-  return decode_text(std::move(bytes));
+  return bytes;
 }
 
 }  // namespace grundy::lang

@@ -28,8 +28,9 @@ struct Place {
 std::string located(const Place& place, std::string_view message);
 [[noreturn]] void fail(const Place& place, std::string_view message);
 
-/// A text file of at most `max_bytes`, as UTF-8 with '\n' line ends however it was saved.
-std::string read_text_file(const std::string& path, std::size_t max_bytes);
-std::string decode_text(std::string bytes);
+std::string read_file(const std::string& path, std::size_t max_bytes);
+/// From UTF-8, or the encoding of a byte-order mark, to UTF-8 with '\n' line ends. `name` is for messages.
+std::string decode_text(const std::string& name, std::string bytes);
+std::string with_plain_line_ends(std::string text);
 
 }  // namespace grundy::lang

@@ -100,7 +100,7 @@ Expr folded(const Node& call, const Traits& reduction) {
 
 std::string to_string(const Type& type) {
   constexpr std::array names{"list", "multiset", "set"};
-  if (type.graph) return "graph";
+  if (type.graph || type.digraph) return type.graph ? "graph" : "digraph";
   std::string text;
   for (const Order order : type.levels)
     (text += text.empty() ? "" : " of ") += names.at(static_cast<std::size_t>(order));

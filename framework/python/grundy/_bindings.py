@@ -29,17 +29,23 @@ def optional_integer(value: Any, name: str) -> int | None:
     return None if value is None else integer(value, name)
 
 
-def elements(value: Any, name: str) -> list[Any] | None:
-    """None unless it is a collection. A mapping is a graph, whose vertices are numbered in ascending order."""
+def adjacency(value: Mapping[Any, Iterable[Any]], directed: bool) -> list[set[int]]:
+    """The vertices are numbered in ascending order."""
+    pairs = [(u, v) for u, neighbours in value.items() for v in neighbours]
+    number = {vertex: place for place, vertex in enumerate(sorted({*value, *(v for _, v in pairs)}))}
+    graph: list[set[int]] = [set() for _ in number]
+    for u, v in pairs:
+        graph[number[u]].add(number[v])
+        if not directed:
+            graph[number[v]].add(number[u])
+    return graph
+
+
+def elements(value: Any, name: str, directed: bool = False) -> list[Any] | None:
+    """None unless it is a collection. A mapping is a graph."""
     value = getattr(value, "adj", value)  # NetworkX
     if isinstance(value, Mapping):
-        edges = [(u, v) for u, neighbours in value.items() for v in neighbours]
-        number = {vertex: place for place, vertex in enumerate(sorted({*value, *(v for _, v in edges)}))}
-        graph: list[set[int]] = [set() for _ in number]
-        for u, v in edges:
-            graph[number[u]].add(number[v])
-            graph[number[v]].add(number[u])
-        return graph
+        return adjacency(value, directed)
     if isinstance(value, str | bytes):
         raise TypeError(f"{name} takes integers, but got {value!r} among them")
     if isinstance(value, Set):
@@ -61,17 +67,17 @@ def formula(value: Any, name: str) -> str:
     return f"[{', '.join(formula(item, name) for item in items)}]"
 
 
-def write(value: Any, name: str, files: ExitStack) -> str:
+def write(value: Any, name: str, files: ExitStack, directed: bool = False) -> str:
     """The value of a binding. A file that it names lasts as long as `files`."""
     if isinstance(value, str):
         return value
     if isinstance(value, os.PathLike):
         return "@" + os.fsdecode(value)
-    items = None if isinstance(value, range) else elements(value, name)
+    items = None if isinstance(value, range) else elements(value, name, directed)
     if items is None or len(items) <= MAX_WRITTEN or isinstance(items[0], Iterable):
         return formula(value if items is None else items, name)
     file = files.enter_context(tempfile.NamedTemporaryFile("w", prefix="grundy-", suffix=".txt"))  # noqa: SIM115
-    file.writelines(f"{integer(item, name)}\n" for item in items)
+    file.write(formula(items, name))  # in brackets, so that no first number passes for a count
     file.flush()
     return "@" + file.name
 
@@ -82,14 +88,12 @@ def text(value: Any, name: str) -> str:
     return os.fsdecode(value)
 
 
-def write_all(
-    given: Iterable[Any], named: Mapping[str, Any], files: ExitStack, is_text: Mapping[str, bool]
-) -> list[str]:
-    """What is `given` without a name is heaps, or text as on the command line."""
-    words = [
-        f"{name}={text(value, name) if is_text.get(name) else write(value, name, files)}"
-        for name, value in named.items()
-    ]
+def write_all(given: Iterable[Any], named: Mapping[str, Any], files: ExitStack, kinds: Mapping[str, str]) -> list[str]:
+    """What is `given` without a name is heaps, or text as on the command line. A name's kind may be text or digraph."""
+    words = []
+    for name, value in named.items():
+        kind = kinds.get(name)
+        words.append(f"{name}={text(value, name) if kind == 'text' else write(value, name, files, kind == 'digraph')}")
     given = list(given)
     if len(given) > MAX_WRITTEN:
         given = [given]

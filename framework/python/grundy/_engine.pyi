@@ -50,10 +50,21 @@ class Game:
     @property
     def name(self) -> str: ...
     @property
-    def fields(self) -> dict[str, bool]: ...
+    def fields(self) -> dict[str, str]: ...
     def with_options(
-        self, misere: bool, bound: int | None, engine: str, checkpoint: str, header: bool | None, /
+        self,
+        misere: bool,
+        bound: int | None,
+        engine: str,
+        checkpoint: str,
+        header: bool | None,
+        index: bool | None,
+        thousands: bool | None,
+        cases: bool,
+        graph_format: str,
+        /,
     ) -> Game: ...
+    def solve_cases(self, bindings: _Texts, plus: _Summands, outcome: bool, /) -> str: ...
     def solve(self, bindings: _Texts, plus: _Summands, outcome: bool, explain: bool, form: bool, /) -> str: ...
     def table(
         self,

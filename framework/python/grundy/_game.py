@@ -21,6 +21,7 @@ from ._results import (
     Period,
     Proof,
     Quotient,
+    Record,
     Solution,
     Verification,
     parse,
@@ -94,7 +95,11 @@ class Game:
         bound: the largest field of a game with cycles that is explored.
         engine: "plain" uses only the interpreter and the general solver, and "native" compiles rules at once.
         checkpoint: a file that keeps the work on a take-and-break game, or another that splits.
-        header: whether an edge list starts with its counts or column names.
+        header: whether a data file starts with its counts or column names.
+        index: whether its first column only numbers the rows.
+        thousands: whether 1,500 is one number in it.
+        cases: it starts with the number of tests, and each test with its counts.
+        graph_format: the layout of a graph's file, such as "edges", "adjacency" or "matrix".
         timeout: in seconds.
         """
         if unknown := options.keys() - OPTIONS:
@@ -127,6 +132,18 @@ class Game:
             )
         stage.restore_moves(solution.winning_moves + solution.get("options", []))
         return solution
+
+    @command
+    def solve_cases(
+        self, /, *heaps: Any, plus: Sequence[Position] = (), outcome: bool = False, **bindings: Any
+    ) -> list[Record]:
+        """A row for each test of a judge's input, with its number as `test`, and its `grundy` and `outcome`."""
+        with self._staged(heaps, bindings, sweeps=False) as (stage, files):
+            stage.require_numbers("solve_cases")
+            rows: list[Record] = parse(
+                stage.run(_engine.Game.solve_cases, self._summands(plus, files), bool(outcome))
+            ).rows
+        return rows
 
     @command
     def table(

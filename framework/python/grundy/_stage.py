@@ -29,6 +29,10 @@ class Options:
     engine: str = "auto"
     checkpoint: Path | None = None
     header: bool | None = None
+    index: bool | None = None
+    thousands: bool | None = None
+    cases: bool = False
+    graph_format: str = ""
     timeout: float | None = None
 
     def __post_init__(self) -> None:
@@ -37,8 +41,20 @@ class Options:
 
     def applied_to(self, game: _engine.Game) -> _engine.Game:
         bound = optional_integer(self.bound, "bound")
-        header = None if self.header is None else bool(self.header)
-        return game.with_options(bool(self.misere), bound, self.engine, path_text(self.checkpoint), header)
+        header, index, thousands = (
+            None if said is None else bool(said) for said in (self.header, self.index, self.thousands)
+        )
+        return game.with_options(
+            bool(self.misere),
+            bound,
+            self.engine,
+            path_text(self.checkpoint),
+            header,
+            index,
+            thousands,
+            bool(self.cases),
+            self.graph_format,
+        )
 
 
 class Stage:

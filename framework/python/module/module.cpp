@@ -111,18 +111,24 @@ void define_columns(nb::module_& module) {
 
 nb::dict fields_of(const LoadedGame& game) {
   nb::dict fields;
-  for (const auto& [name, is_text] : game.fields()) fields[name.c_str()] = is_text;
+  for (const auto& [name, is_text, is_digraph] : game.fields())
+    fields[name.c_str()] = is_text ? "text" : is_digraph ? "digraph" : "";
   return fields;
 }
 
 LoadedGame with_options(const LoadedGame& game, bool misere, Number bound, Text engine, Text checkpoint,
-                        std::optional<bool> header) {
+                        std::optional<bool> header, std::optional<bool> index, std::optional<bool> thousands,
+                        bool cases, Text graph_format) {
   return game.with({.convention = misere ? Convention::misere : Convention::normal,
                     .bound = bound.value_or(GameOptions{}.bound),
                     .plain = engine == "plain",
                     .checkpoint = checkpoint,
                     .header = header,
-                    .native = engine == "native"});
+                    .native = engine == "native",
+                    .index = index,
+                    .thousands = thousands,
+                    .cases = cases,
+                    .graph_format = graph_format});
 }
 
 std::string solve(const LoadedGame& game, Texts bindings, Summands plus, bool outcome, bool explain, bool form) {
@@ -132,6 +138,10 @@ std::string solve(const LoadedGame& game, Texts bindings, Summands plus, bool ou
                               .explain = explain,
                               .form = form}))
       .json();
+}
+
+std::string solve_cases(const LoadedGame& game, Texts bindings, Summands plus, bool outcome) {
+  return to_value(game.solve_cases({.bindings = bindings, .plus = summands_of(plus), .outcome = outcome})).json();
 }
 
 std::string table(const LoadedGame& game, Texts bindings, Columns& columns, Text where, Texts show, bool count,
@@ -212,8 +222,9 @@ void define_game(nb::module_& module) {
   nb::class_<LoadedGame>(module, "Game")
       .def_prop_ro("name", &LoadedGame::name)
       .def_prop_ro("fields", fields_of)
-      .def("with_options", with_options, given, maybe, given, given, maybe)
+      .def("with_options", with_options, given, maybe, given, given, maybe, maybe, maybe, given, given)
       .def("solve", solve, Unlocked())
+      .def("solve_cases", solve_cases, Unlocked())
       .def("table", table, Unlocked())
       .def("verify", verify, Unlocked())
       .def("guess", guess, Unlocked())

@@ -64,7 +64,7 @@ Words Positions::words(std::span<const lang::Item> fields) {
       words_.push_back(fields[i].number);
       continue;
     }
-    if (type.graph) require_graph(fields[i].list, "after a move, " + rules_->fields[i]->name);
+    if (type.graph || type.digraph) require_graph(type, fields[i].list, "after a move, " + rules_->fields[i]->name);
     pack(type, fields[i].list, words_);
   }
   return words_;

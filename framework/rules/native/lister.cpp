@@ -22,7 +22,8 @@ class Listers::Lister : public engines::Expander, Sink {
   void expand(Words state, engines::Expansion& expansion) override {
     expansion_ = &expansion;
     if (list_natively(state)) {
-      if (++listed_ <= first_audited || listed_ % audited_every == 0) audit(state);
+      ++listed_;
+      if (listed_ <= first_audited || listed_ % audited_every == 0) audit(state);
       interpreter_.finish(expansion);
       return;
     }

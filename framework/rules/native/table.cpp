@@ -55,7 +55,8 @@ std::optional<Nimber> Table::find(Words state) const {
     Int coordinate = *weight++;
     for (std::size_t i = 0; i < state.size(); ++i) coordinate += *weight++ * fields[i];
     if (coordinate < 0 || coordinate >= (axis == 0 ? rows_ : extents_[axis])) return std::nullopt;
-    if (axis == 0 && (coordinate -= first_row_) < 0) return std::nullopt;
+    coordinate -= axis == 0 ? first_row_ : 0;
+    if (coordinate < 0) return std::nullopt;
     index = index * static_cast<std::size_t>(extents_[axis]) + static_cast<std::size_t>(coordinate);
   }
   return cell_ == Cell::loss_bit ? (~cells_[index / 8] >> (index % 8)) & 1 : cells_[index];

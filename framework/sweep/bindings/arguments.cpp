@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "sweep/bindings/stored.hpp"
+
 namespace grundy::sweep {
 
 const Field* field_named(const std::vector<Field>& fields, const std::string& name) {
@@ -66,7 +68,7 @@ Arguments with_defaults(Arguments arguments, const std::vector<Field>& parameter
   return arguments;
 }
 
-std::string unbound_index(const loading::GameType& type, const Arguments& arguments, const std::string& purpose) {
+std::vector<std::string> unbound_names(const loading::GameType& type, const Arguments& arguments) {
   const std::vector<Field> fields = loading::state_fields(type);
   const std::vector<Field> parameters = loading::parameter_fields(type.table);
   const auto field_of = [&](const std::string& name) {
@@ -87,20 +89,30 @@ std::string unbound_index(const loading::GameType& type, const Arguments& argume
     note_required(parameters);
     for (const Argument& argument : arguments) {
       const Field* const field = field_of(argument.name);
-      if (argument.made || (field != nullptr && (field->is_text() || field->name == type.graph_file))) continue;
-      for (const std::string& name : free_names(argument.text.substr(argument.name.size() + 1))) {
+      if (argument.made || (field != nullptr && field->is_text())) continue;
+      const std::string value = argument.text.substr(argument.name.size() + 1);
+      if (argument.name == type.graph_file && !is_graph_formula(value)) continue;
+      for (const std::string& name : free_names(value)) {
         if (const Field* const known = field_of(name); known == nullptr || known->fallback.empty()) note(name);
       }
     }
   }
   if (unbound.empty() && fields.size() == 1) note(fields[0].name);
+  return unbound;
+}
+
+std::string unbound_index(const loading::GameType& type, const Arguments& arguments, const std::string& purpose) {
+  const std::vector<std::string> unbound = unbound_names(type, arguments);
   const std::string need = fmt::format("{} runs along one heap, or one other number that is left unbound", purpose);
   if (unbound.empty()) throw Error(fmt::format("{}, but {} has none left; bind one name less", need, type.name));
   if (unbound.size() > 1)
     throw Error(fmt::format("{}, but {} has {}; bind all but one", need, type.name, fmt::join(unbound, ", ")));
-  if (const Field* const field = field_of(unbound[0]); field != nullptr && field->type->kind != GRUNDY_INTEGER) {
+  std::vector<Field> fields = loading::state_fields(type);
+  std::ranges::copy(loading::parameter_fields(type.table), std::back_inserter(fields));
+  if (const Field* const field = field_named(fields, unbound[0]);
+      field != nullptr && field->type->kind != GRUNDY_INTEGER) {
     throw Error(fmt::format("{0}, but {1} is no number; give it as a formula in one, as in {1}={2}", need, unbound[0],
-                            field->is_graph() ? "path(n)" : "1..n"));
+                            field->is_graph() || field->name == type.graph_file ? "path(n)" : "1..n"));
   }
   return unbound[0];
 }

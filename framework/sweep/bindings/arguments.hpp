@@ -40,8 +40,10 @@ std::vector<std::string> free_names(const std::string& formulas);
 /// With NAME=DEFAULT for each parameter that is left out.
 Arguments with_defaults(Arguments arguments, const std::vector<loading::Field>& parameters);
 
-/// The number that a sequence of positions runs along: the one field that is left unbound, or else the one parameter
-/// or name that the arguments use. Throws, saying that `purpose` needs one, if there are none or several.
+/// The fields that are left unbound, or else the parameters and the names that the arguments use.
+std::vector<std::string> unbound_names(const loading::GameType& type, const Arguments& arguments);
+/// The one of those that a sequence of positions runs along. Throws, saying that `purpose` needs one, if there are none
+/// or several.
 std::string unbound_index(const loading::GameType& type, const Arguments& arguments, const std::string& purpose);
 
 }  // namespace grundy::sweep

@@ -23,6 +23,7 @@ struct Stored {
   Int size = 1;
   lang::List values{};
   std::shared_ptr<const formats::GraphFile> graphs{};  // in place of `values`
+  Int first = 0;                                       // of those graphs
   std::string origin{};                                // as the user named it, if it is a file
   bool beside = false;                                 // it steps along with the binding before it, which is stored too
 

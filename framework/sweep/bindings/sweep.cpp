@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "formats/inputs.hpp"
 #include "lang/eval/packing.hpp"
 #include "lang/syntax/claim_names.hpp"
 #include "sweep/bindings/stored.hpp"
@@ -15,7 +16,7 @@ Sweep::Sweep(GameType type, const Arguments& arguments, const Context& context, 
       parameters_(loading::parameter_fields(type_.table)),
       fields_(loading::state_fields(type_)),
       evaluator_(*context.budget) {
-  if (!context_.inputs) context_.inputs = new_inputs(context_);
+  if (!context_.inputs) context_.inputs = std::make_shared<formats::Inputs>(*context.budget);
   if (type_.scripted) scope_.borrow_definitions(type_.symbolic->scope);
   bind_wildcards();
   if (over == Over::lines) index_ = unbound_index(type_, arguments, "a period");
@@ -73,7 +74,7 @@ Binding Sweep::parse(const Argument& argument) {
   const std::string& name = argument.name;
   const Field* const in_state = field_named(fields_, name);
   const Field* const field = in_state != nullptr ? in_state : field_named(parameters_, name);
-  Binding binding = name == type_.graph_file ? from_graph_file(name, argument.text.substr(name.size() + 1), context_)
+  Binding binding = name == type_.graph_file ? from_graph_or_file(argument.text, scope_, context_)
                                              : Binding::parse(argument.text, field, scope_, context_);
   binding.shown = !argument.is_default;
   if (field != nullptr && field->type->kind == lang::packed_kind) {
@@ -240,7 +241,7 @@ Position Sweep::parameters() {
     if (is_variant) {
       loading::write_text(variant(), words);
     } else if (binding != nullptr && field.name == type_.graph_file) {
-      vertex_names_ = write_graph(*binding, words);
+      vertex_names_ = write_graph(*binding, evaluator_, words);
     } else if (binding != nullptr && binding->text) {
       loading::write_text(*binding->text, words);
     } else if (binding != nullptr) {

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "sweep/bindings/stored.hpp"
+
 namespace grundy::sweep {
 namespace {
 
@@ -19,6 +21,18 @@ std::string heap_field(const GameType& type, const std::vector<std::string>& val
   throw Error(fmt::format("{} is not played on heaps, so '{}' needs a name, as in {}={}", type.name, values[0],
                           fields.empty() ? "NAME" : fields[0].name,
                           fmt::join(std::span(values).first(is_list ? values.size() : 1), ",")));
+}
+
+/// The numbers that a line of a file must give: the fields that have neither a binding nor a start. None if one of
+/// those is no number.
+std::vector<std::string> open_fields(const GameType& type, const Arguments& bindings) {
+  std::vector<std::string> names;
+  for (const loading::Field& field : loading::state_fields(type)) {
+    if (field.optional || bindings.binds(field.name)) continue;
+    if (field.type->kind != GRUNDY_INTEGER) return {};
+    names.push_back(field.name);
+  }
+  return names;
 }
 
 /// The values of a binding, if they are at hand as one list.
@@ -56,9 +70,18 @@ void Summands::add(const GameType& type, std::vector<std::string> bindings) {
     add_positions(sweep, sweep.next(), false);
     return;
   }
-  const std::string field = heap_field(type, values);
-  const std::size_t before = terms_.size();
   const auto is_file = [](const std::string& value) { return value.starts_with('@'); };
+  const std::vector<std::string> open =
+      std::ranges::all_of(values, is_file) ? open_fields(type, bindings) : std::vector<std::string>();
+  if (open.size() > 1) {
+    for (const std::string& file : values) {
+      Sweep sweep(type, {bindings, parts_from_file(open, file.substr(1), context_)}, next_context());
+      add_positions(sweep, sweep.next(), !sweep.is_family());
+    }
+    return;
+  }
+  const std::string field = open.empty() ? heap_field(type, values) : open[0];
+  const std::size_t before = terms_.size();
   for (auto first = values.begin(); first != values.end();) {
     const auto last = is_file(*first) ? first + 1 : std::find_if(first, values.end(), is_file);
     add_heaps(type, bindings, field, fmt::format("{}", fmt::join(first, last, ", ")));
@@ -74,6 +97,12 @@ Context Summands::next_context() const {
 }
 
 std::shared_ptr<Game> Summands::game_of(Sweep& sweep) {
+  const auto is_same = [&](const std::shared_ptr<Game>& game) {
+    const grundy_table& table = sweep.type().table;
+    return game->type().name == sweep.type().name && game->table().context == table.context &&
+           detail::same(game->parameters(), sweep.game()->parameters());
+  };
+  if (const auto known = std::ranges::find_if(earlier_, is_same); known != earlier_.end()) return *known;
   if (context_.checkpoint.empty()) return sweep.game();
   const std::tuple identity(sweep.type().table.context, sweep.type().table.create, sweep.parameters());
   if (!first_) first_ = identity;

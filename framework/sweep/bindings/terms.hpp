@@ -11,9 +11,12 @@ class Summands {
   /// Only heaps from a file or a range, in normal play, may be more.
   static constexpr std::size_t max_terms = 10'000;
 
-  explicit Summands(Context context) : context_(std::move(context)) {}
+  /// A part in one of the `earlier` games is given that game, with all that it has solved.
+  explicit Summands(Context context, std::vector<std::shared_ptr<Game>> earlier = {})
+      : context_(std::move(context)), earlier_(std::move(earlier)) {}
 
-  /// Adds the one position that the bindings give or, where values have no name, a heap for each.
+  /// Adds the one position that the bindings give or, where values have no name, a heap for each. In a game of
+  /// several numbers, each line of a file is a part.
   void add(const GameType& type, std::vector<std::string> bindings);
   std::vector<sums::Term> take() { return std::move(terms_); }
 
@@ -26,6 +29,7 @@ class Summands {
   void add_compact(Sweep& sweep, const lang::List& heaps);
 
   Context context_;
+  std::vector<std::shared_ptr<Game>> earlier_;
   std::vector<sums::Term> terms_;
   /// Tells the game that has the checkpoint, which is the first, from others.
   std::optional<std::tuple<const void*, decltype(grundy_table::create), Position>> first_;

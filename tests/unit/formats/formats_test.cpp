@@ -1,29 +1,26 @@
 #include <fmt/ranges.h>
 
-#include "formats/data_file.hpp"
 #include "formats/graph_file.hpp"
+#include "formats/numbers.hpp"
 #include "tests/catch.hpp"
 
 namespace grundy::tests {
 namespace {
 
-/// Reads texts as files, and keeps the warnings.
+/// Reads texts as files.
 struct Drawer {
   formats::DataFile file(const std::string& text) {
-    warnings.clear();
-    return {"f", std::make_shared<const std::string>(text), &budget, header,
-            [this](const std::string& message) { warnings += message; }};
+    return {"f", std::make_shared<const std::string>(text), &budget, settings};
   }
-  std::string graph(const std::string& text) {
-    return lang::to_string(formats::GraphFile(file(text)).at(0).adjacency());
+  std::string graph(const std::string& text, bool directed = false) {
+    return lang::to_string(formats::GraphFile(file(text), directed).at(0).adjacency());
   }
-  std::string numbers(const std::string& text, bool by_line = false) {
-    return lang::to_string(formats::read_numbers(file(text), by_line));
+  std::string numbers(const std::string& text, int depth = 0) {
+    return lang::to_string(formats::read_values(file(text), {{"n"}, depth}).at(0));
   }
 
   detail::Budget budget{std::size_t{1} << 26};
-  std::optional<bool> header{};
-  std::string warnings{};
+  formats::Settings settings{};
 };
 
 const char* const path_of_three = "[[1], [0, 2], [1]]";
@@ -39,29 +36,36 @@ std::string six_bits(std::vector<bool> bits, bool padding) {
 
 TEST_CASE("a graph is the same however it was saved", "[formats]") {
   Drawer desk;
-  for (const char* const text : {"0 1\n1 2\n",
-                                 "1,2\n2,3",
-                                 "10;20;\n\n;;\n20;30;\n",
-                                 "\"0\"\t\"1\"\n\"1\"\t\"2\"\n",
-                                 "0 1 {}\n1 2 {'weight': 3}\n",
-                                 "0 1 0.5\n1 2 7.25\n",
-                                 "# a path\n0 1 # first\n1 2\n2 1\n",
-                                 "My graph\n\nu,v\n0,1\n1,2\n",
-                                 "1.0,2.0\n2.0,3.0\n",
-                                 "Source,Target\na,b\nb,c\n",
-                                 "id,TO,From\n7,a,b\n8,b,c\n",
-                                 "a b\nb c\n",
-                                 "0\t\"1\",\n1;2,\n",
-                                 "Ann Lee,Bo Day\nBo Day,Cy Fox\n",
-                                 "3 2\na b\nb c\n",
-                                 "c a path\np edge 3 2\ne 1 2\ne 2 3\n",
-                                 "p tw 3 2\n1 2\n2 3\n",
-                                 "Bg\n",
-                                 ">>graph6<<Bg",
-                                 ":Bd\n"}) {
+  for (const char* const text :
+       {"0 1\n1 2\n",
+        "1,2\n2,3",
+        "10;20;\n\n;;\n20;30;\n",
+        "\"0\"\t\"1\"\n\"1\"\t\"2\"\n",
+        "0 1 {}\n1 2 {'weight': 3}\n",
+        "0 1 0.5\n1 2 7.25\n",
+        "# a path\n0 1 # first\n1 2\n2 1\n",
+        "My graph\n\nu,v\n0,1\n1,2\n",
+        "1.0,2.0\n2.0,3.0\n",
+        "Source,Target\na,b\nb,c\n",
+        "id,TO,From\n7,a,b\n8,b,c\n",
+        "a b\nb c\n",
+        "0\t\"1\",\n1;2,\n",
+        "Ann Lee,Bo Day\nBo Day,Cy Fox\n",
+        "3 2\na b\nb c\n",
+        "c a path\np edge 3 2\ne 1 2\ne 2 3\n",
+        "p tw 3 2\n1 2\n2 3\n",
+        "0 1 0\n1 0 1\n0 1 0\n",
+        "1: 2\n2: 1 3\n3: 2\n",
+        "[[0, 1], [1, 2]]",
+        "[[1], [0, 2], [1]]",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
+        "graph G {\nα -- β -- γ;\n}\n",
+        R"(<graphml><graph><edge source="a" target="b"/><edge source="c" target="b"/></graph></graphml>)",
+        "Bg\n",
+        ">>graph6<<Bg",
+        ":Bd\n"}) {
     CAPTURE(text);
     CHECK(desk.graph(text) == path_of_three);
-    CHECK(desk.warnings.empty());
   }
   CHECK(desk.graph("0,1\n2,\n") == "[[1], [0], []]");
   CHECK(desk.graph("p edge 3 1\ne 1 2\n") == "[[1], [0], []]");
@@ -70,27 +74,35 @@ TEST_CASE("a graph is the same however it was saved", "[formats]") {
 TEST_CASE("a first line is counts only if it cannot be an edge, or the user says so", "[formats]") {
   Drawer desk;
   CHECK(desk.graph("3 3\n1 2\n2 3\n3 1\n") == "[[1, 2], [0, 2], [0, 1]]");
-  CHECK(desk.warnings.empty());
   const std::string either = "4 2\n1 2\n2 3\n";
   const std::string star = "[[1], [0, 2, 3], [1], [1]]";
   CHECK(has(error_of([&] { desk.graph(either); }), "f:1: this line could be an edge"));
-  desk.header = false;
+  desk.settings.header = false;
   CHECK(desk.graph(either) == star);
   CHECK(desk.graph("from to\nto x\n") == path_of_three);
-  CHECK(desk.warnings.empty());
-  desk.header = true;
+  desk.settings.header = true;
   CHECK(desk.graph(either) == "[[1], [0, 2], [1], []]");
   CHECK(desk.graph("left right\na b\nb c\n") == path_of_three);
-  CHECK(desk.warnings.empty());
 }
 
-TEST_CASE("a name that looks like a slip gets a warning", "[formats]") {
+TEST_CASE("a name that looks like a slip is refused, unless the format is given", "[formats]") {
   Drawer desk;
+  CHECK(has(error_of([&] { desk.graph("Bob,ann\nann,bob\n"); }), "'Bob' and 'bob'"));
+  CHECK(has(error_of([&] { desk.graph("\u00e9a,b\nb,e\u0301a\n"); }), "one vertex or two"));
+  desk.settings.header = false;
+  CHECK(has(error_of([&] { desk.graph("NaN,2\n2,3\n3,4\n"); }), "'NaN'"));
+  desk.settings.graph_format = "edges";
   CHECK(desk.graph("Bob,ann\nann,bob\n") == path_of_three);
-  CHECK(has(desk.warnings, "'Bob' and 'bob'"));
-  desk.header = false;
-  desk.graph("NaN,2\n2,3\n3,4\n");
-  CHECK(has(desk.warnings, "'NaN'"));
+}
+
+TEST_CASE("a digraph keeps its directions and its loops", "[formats]") {
+  Drawer desk;
+  for (const char* const text : {"0 1\n1 2\n2 2\n", "010\n001\n001\n", "digraph { a -> b -> c -> c }", "&BPG"}) {
+    CAPTURE(text);
+    CHECK(desk.graph(text, true) == "[[1], [2], [2]]");
+  }
+  CHECK(desk.graph("graph { a -- b }", true) == "[[1], [0]]");
+  CHECK(has(error_of([&] { desk.graph("digraph { a -> b }"); }), "none back"));
 }
 
 TEST_CASE("a graph file that is unclear is refused at its line", "[formats]") {
@@ -99,9 +111,13 @@ TEST_CASE("a graph file that is unclear is refused at its line", "[formats]") {
        std::vector<std::pair<std::string, std::string>>{{"0,1\n,2\n", "f:2:1: this cell is empty"},
                                                         {"0 1\n2 2\n", "itself"},
                                                         {"0 1\n1 x\n1 2\n", "f:2:3"},
-                                                        {"0 1 2\n1 0\n2 0\n", "further neighbour"},
-                                                        {"0 1 0\n1 0 1\n0 1 0\n", "further neighbour"},
-                                                        {"graph G {\na -- b;\n}\n", "f:"},
+                                                        {"0 1 2\n1 0 1\n2 0 1 1\n0 1\n", "two ends"},
+                                                        {"graph G {\na -- ;\n}\n", "not valid DOT"},
+                                                        {"*Vertices 2\n*Edges\n1 2\n", "Pajek"},
+                                                        {"graph [\n node [ id 1 ]\n]\n", "GML"},
+                                                        {"p edge 3 3\ne 1 2\n", "promises 3"},
+                                                        {"Bh\n", "padded"},
+                                                        {":AF\n", "itself"},
                                                         {"p edge 2 1\ne 1 3\n", "1 to 2"},
                                                         {"e 1 2\ne 2 3\n", "p edge"},
                                                         {"Bgg\n", "characters"},
@@ -152,13 +168,16 @@ TEST_CASE("numbers are the same however they were saved", "[formats]") {
   Drawer desk;
   for (const char* const text :
        {"5 -2 1200", "5,-2,1200\n", "Heaps of the day\n\n5;\n-2;\n;\n1200;\n", "# all\n[5, -2, 1200] # three\n",
-        "\"5\"\t\"-2\"\t\"1,200\"\n", "+5 \u22122 1.2e3", "5.0\n-2.0\n1200.00\n"}) {
+        "\"5\"\t\"-2\"\t\"1,200\"\n", "+5 \u22122 1.2e3", "5.0\n-2.0\n1200.00\n", "piles = [5,-2,1200]",
+        ",n\n0,5\n1,-2\n2,1200\n", "5,small\n-2,odd one\n1200,large\n", "Round 7 of the cup\n5 -2 1200\n",
+        "weight,n\n9,5\n9,-2\n8,1200\n"}) {
     CAPTURE(text);
     CHECK(desk.numbers(text) == "[5, -2, 1200]");
-    CHECK(desk.warnings.empty());
   }
   CHECK(desk.numbers("9223372036854775807 -9223372036854775808") == "[9223372036854775807, -9223372036854775808]");
-  CHECK(desk.numbers("1 2\n\n3\n", true) == "[[1, 2], [3]]");
+  CHECK(desk.numbers("1 2\n\n3\n", 2) == "[[[1, 2], [3]]]");
+  CHECK(desk.numbers("[[1, 2], [3]]", 1) == "[[1, 2], [3]]");
+  CHECK(has(error_of([&] { desk.numbers("[[1, 2], [3]]"); }), "nested"));
   for (const char* const text : {"1 2.5", "1\n2 x", "9223372036854775808", "1.000", "1,000\n", "1.23457E+11", "none",
                                  "heap\nNaN\n3", "\uff11\n3", "1/2"}) {
     CAPTURE(text);
@@ -169,9 +188,9 @@ TEST_CASE("numbers are the same however they were saved", "[formats]") {
 TEST_CASE("a count above the numbers is refused, unless the user says what it is", "[formats]") {
   Drawer desk;
   CHECK(has(error_of([&] { desk.numbers("3\n7 8 9\n"); }), "header"));
-  desk.header = false;
+  desk.settings.header = false;
   CHECK(desk.numbers("3\n7 8 9\n") == "[3, 7, 8, 9]");
-  desk.header = true;
+  desk.settings.header = true;
   CHECK(desk.numbers("3\n7 8 9\n") == "[7, 8, 9]");
 }
 
@@ -180,7 +199,7 @@ TEST_CASE("a b-file has an index and a term on each line", "[formats]") {
   const formats::Terms found = formats::read_bfile(desk.file("Table of n, a(n)\n# A\n1 5\n\n2,-6 # two\n3\t7"));
   CHECK(lang::to_string(found.indices) == "[1, 2, 3]");
   CHECK(lang::to_string(found.terms) == "[5, -6, 7]");
-  CHECK(has(error_of([&] { formats::read_bfile(desk.file("1 5\n2\n3 7 8\n")); }), "f:2"));
+  CHECK(has(error_of([&] { formats::read_bfile(desk.file("1 5\n2\n3 7 8\n")); }), "the line '2'"));
 }
 
 }  // namespace

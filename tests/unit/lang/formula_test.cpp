@@ -201,12 +201,13 @@ TEST_CASE("text is read however it was saved") {
   for (const std::string& bytes : {"a\né"s,
                                    "\xef\xbb\xbf"
                                    "a\r\né"s,
-                                   "a\ré\x1a"s,
+                                   "a\ré"s,
                                    "\xff\xfe"
                                    "a\0\r\0\n\0\xe9\0"s,
-                                   "\xfe\xff\0a\0\n\0\xe9"s, "a\0\n\0\xe9\0"s}) {
-    CHECK(lang::decode_text(std::string(bytes)) == "a\né");
+                                   "\xfe\xff\0a\0\n\0\xe9"s}) {
+    CHECK(lang::decode_text("f", bytes) == "a\né");
   }
+  CHECK(has(error_of([] { lang::decode_text("f", "a\0\n\0\xe9\0"s); }), "UTF-8"));
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // What the library assumes of the program that it is part of.
+#include <fmt/format.h>
+
 #include <csignal>
 
 #include "platform/file.hpp"

@@ -1,5 +1,7 @@
 // Each game here is planned from other rules than those that it is played by, which is what a fault in the planner
 // amounts to.
+#include <fmt/format.h>
+
 #include "sums/game.hpp"
 #include "sweep/totals/survey.hpp"
 #include "tests/rig.hpp"

@@ -54,7 +54,7 @@ inline constinit thread_local StepCount step_count;
 
 /// False if `work` ends in an error of that kind. Any other is thrown on.
 template <class Work>
-bool succeeds(Error::Kind kind, Work work) {
+bool succeeds(Error::Kind kind, const Work& work) {
   try {
     work();
     return true;
@@ -96,7 +96,8 @@ class Budget {
   /// Counts the work since the last call, and throws if asked to stop or out of steps. Cheap enough to call for every
   /// position.
   void poll(Steps work = 20) const {
-    if ((step_count.spent += work) > step_count.end || stopped() != Stop::none) [[unlikely]] {
+    step_count.spent += work;
+    if (step_count.spent > step_count.end || stopped() != Stop::none) [[unlikely]] {
       give_up();
     }
   }

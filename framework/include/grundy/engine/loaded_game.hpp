@@ -24,14 +24,20 @@ struct GameOptions {
   std::int64_t bound = 1000;     ///< the largest field of a game with cycles that is explored
   bool plain = false;            ///< use only the interpreter and the general solver
   std::string checkpoint{};      ///< a file that keeps the work on a take-and-break game, or another that splits
-  std::optional<bool> header{};  ///< whether an edge list starts with its counts or column names
+  std::optional<bool> header{};  ///< whether a data file starts with its counts or column names
   bool native = false;           ///< compile a rules file at once, and throw if that cannot be done
+  // These too settle how a data file is read. docs/formats.md has the layouts.
+  std::optional<bool> index{};      ///< whether the first column only numbers the rows
+  std::optional<bool> thousands{};  ///< whether 1,500 is one number
+  bool cases = false;               ///< it starts with the number of tests, and each test with its counts
+  std::string graph_format{};       ///< such as "edges", "adjacency" or "matrix"
 };
 
 /// Something that a binding can name.
 struct GameField {
   std::string name{};
   bool is_text = false;  ///< its value is taken as typed, and is no formula
+  bool is_digraph = false;
 };
 
 /// Cheap to copy, and keeps its session alive. A call solves afresh, and throws `Error` for bad input, at a limit
@@ -46,6 +52,8 @@ class LoadedGame {
   LoadedGame with(GameOptions options) const { return {loaded_, std::move(options)}; }
 
   SolveResult solve(const SolveRequest& request) const;
+  /// With the option `cases`: a row for each test of the files, with its number, `grundy`, any `margin` and `outcome`.
+  TableResult solve_cases(const SolveRequest& request, const RowStream& stream = {}) const;
   TableResult table(const TableRequest& request) const;
   VerifyResult verify(const VerifyRequest& request) const;
   GuessResult guess(const GuessRequest& request = {}) const;

@@ -55,8 +55,9 @@ struct ProveResult {
   std::vector<std::string> argument{};  ///< the steps of the proof
   Heading heading{};                    ///< of the counterexample
   std::optional<Row> counterexample{};
-  std::string reason{};  ///< why it is neither proved nor refuted
-  std::string method{};  ///< "period", "linear", "automata" or "induction", if it is proved
+  std::string reason{};      ///< why it is neither proved nor refuted
+  std::string method{};      ///< "period", "linear", "automata" or "induction", if it is proved
+  std::string parameters{};  ///< a sentence for each, on whether it had one value or all
 
   bool proved() const { return !theorem.empty(); }
   /// The theorem and its numbered steps.

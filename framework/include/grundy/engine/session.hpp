@@ -23,6 +23,8 @@ struct SessionSettings {
   std::function<void(const std::string&)> on_warning{};
   /// Gets `Session::progress()` ten times a second during a call, on a thread of its own. It must not throw.
   std::function<void(const std::string&)> on_progress{};
+  /// Gets a sentence on how each graph file was read.
+  std::function<void(const std::string&)> on_note{};
 };
 
 struct GameListing {
@@ -30,6 +32,7 @@ struct GameListing {
   std::string bindings{};
   std::string summary{};
   std::string limits{};
+  std::string rules{};  ///< as a rules file, if the game has one
 };
 
 Value to_value(const std::vector<GameListing>& games);

@@ -71,8 +71,13 @@ struct VerifyRequest {
   RowStream stream{};    ///< of the counterexamples
   /// The path of a b-file. Its indices are the values of the one name that is left unbound, and its terms those of
   /// `term`. Without a claim, `term` must be the one formula of `show`, or else what a b-file of the game has.
+  /// If every name is bound, its terms are compared with those that the same table would give a b-file.
   std::string bfile{};
   std::vector<std::string> show{};
+  std::string by{};  ///< this and the rest are for such a table
+  std::string sum{};
+  bool count = false;
+  std::optional<std::int64_t> offset{};  ///< the index of its first term, if that is not the first of the b-file
 };
 
 struct VerifyResult {
