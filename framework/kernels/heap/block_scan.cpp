@@ -14,11 +14,6 @@ constexpr std::size_t dense_sample = 6;           // splits marked for each poss
 constexpr std::size_t search_group = 12;          // values sought at once; those past the mex are sought in vain
 constexpr std::size_t work_per_thread = 1 << 20;  // in marks; less does not repay starting a thread
 
-struct Term {
-  std::size_t offset;
-  std::size_t value;
-};
-
 /// A term that is no move at some heaps of the run.
 struct PartialTerm {
   Term term;
@@ -35,6 +30,8 @@ class Scan {
         g_(g),
         budget_(budget),
         words_((job.bound + 63) / 64),
+        in_vectors_(sizeof(T) <= 2 && job.largest / 64 < most_vector_words()),
+        limit_(in_vectors_ ? std::min(job.bound, (job.largest | 63) + 1) : job.bound),
         dense_(!job.space && !moves_.two.empty()),
         stop_(job.end),
         chosen_(job.begin) {
@@ -93,7 +90,11 @@ class Scan {
     if (partial.first > job_.begin || (partial.except >= job_.begin && partial.except < job_.end)) {
       partial_.push_back(partial);
     } else {
-      (partial.term.offset >= threads_ * block_ ? far_ : near_).push_back(partial.term);
+      const std::size_t offset = partial.term.offset;
+      (offset >= threads_ * block_               ? far_
+       : in_vectors_ && offset >= Marking::group ? middle_
+                                                 : near_)
+          .push_back(partial.term);
     }
   }
 
@@ -122,10 +123,11 @@ class Scan {
       if (!team_.wait_until(ready) || stop_ <= first) return;
       std::size_t end = first;
       for (; end < last; ++end) {
+        if ((end - first) % Marking::group == 0) mark(middle_, end, Marking::group, seen(end));
         mark_near<OneWord>(end, seen(end));
         const std::size_t value = dense_ ? exact_value(end, seen(end), desk.settled[end - first], desk.wanted.data())
                                          : least_common<OneWord>(end, seen(end));
-        if (value >= job_.bound) break;
+        if (value >= limit_) break;
         g_[end] = static_cast<T>(value);
       }
       if (end == last) chosen_.store(last, std::memory_order_release);
@@ -143,10 +145,15 @@ class Scan {
     }
   }
 
+  void mark(std::span<const Term> terms, std::size_t first, std::size_t heaps, std::uint64_t* seen) const {
+    if (!terms.empty()) mark_in_vectors({g_ + first, sizeof(T), heaps, terms, seen, words_, (limit_ + 63) / 64});
+  }
+
   /// May mark for a few heaps past `last`; their options are in finished blocks all the same.
   void mark_far(std::size_t first, std::size_t last, std::uint8_t* marks, std::uint64_t* seen) const {
-    if (far_.empty()) {
+    if (far_.empty() || in_vectors_) {
       std::fill_n(seen, block_ * words_, 0);
+      mark(far_, first, last - first, seen);
       return;
     }
     const std::size_t row = 64 * words_;
@@ -163,15 +170,15 @@ class Scan {
   template <bool OneWord>
   void mark_near(std::size_t n, std::uint64_t* seen) const {
     std::uint64_t only = seen[0];
-    const auto mark = [&](std::size_t value) {
+    const auto note = [&](std::size_t value) {
       (OneWord ? only : seen[value / 64]) |= std::uint64_t{1} << (value % 64);
     };
     const T* const here = g_ + n;
-    for (const Term term : std::span(near_)) mark(*(here - term.offset) ^ term.value);
+    for (const Term term : std::span(near_)) note(*(here - term.offset) ^ term.value);
     for (const PartialTerm& partial : partial_) {
-      if (n >= partial.first && n != partial.except) mark(*(here - partial.term.offset) ^ partial.term.value);
+      if (n >= partial.first && n != partial.except) note(*(here - partial.term.offset) ^ partial.term.value);
     }
-    if (!emptied_.empty() && std::ranges::binary_search(emptied_, n)) mark(0);
+    if (!emptied_.empty() && std::ranges::binary_search(emptied_, n)) note(0);
     if (OneWord) seen[0] = only;
   }
 
@@ -250,11 +257,14 @@ class Scan {
   T* g_;
   const detail::Budget& budget_;
   std::size_t words_;
+  bool in_vectors_;
+  std::size_t limit_;  // values from here on may go unmarked
   bool dense_;
   std::size_t first_searched_ = 1;  // the smaller heaps are all terms
   std::size_t block_ = 0;
   std::size_t threads_ = 1;
   std::vector<Term> far_;
+  std::vector<Term> middle_;  // near, but not within a group of heaps
   std::vector<Term> near_;
   std::vector<PartialTerm> partial_;
   std::vector<std::size_t> emptied_;                  // heaps that can be taken whole

@@ -2,7 +2,7 @@
 //
 // A take, or a split with one heap fixed, is a *term*: heap n has the option g[n - offset] xor value. Each
 // thread takes every so-many-th block through three steps, of which only the second waits for the block before:
-//   1. mark the far terms, whose options lie in finished blocks, for eight heaps at a time;
+//   1. mark the far terms, whose options lie in finished blocks, for several heaps at a time;
 //   2. add the near terms and choose each value;
 //   3. in a sparse space, check the choice.
 // In a sparse space the terms hold every common option, so step 2 guesses the least common value that is
@@ -23,12 +23,13 @@ struct ScanJob {
   std::span<const std::size_t> rare_heaps;  // all those below `begin`, if there is a space
   std::size_t begin;
   std::size_t end;
-  std::size_t bound;  // a power of two, above every value so far and within the array's width
+  std::size_t bound;    // a power of two, above every value so far and within the array's width
+  std::size_t largest;  // value so far
   int threads;
 };
 
 /// Fills g from `begin` and returns how far it got. It stops short of `end` at a heap that is rare or whose
-/// value reaches the bound.
+/// value may be larger than any before.
 std::size_t scan_blocks(const ScanJob& job, detail::NarrowArray& g, const detail::Budget& budget);
 
 }  // namespace grundy::kernels

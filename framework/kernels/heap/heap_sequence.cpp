@@ -29,11 +29,16 @@ void HeapSequence::reserve(std::size_t size) {
   }
 }
 
+void HeapSequence::note_value(Nimber value) {
+  largest_ = std::max<std::size_t>(largest_, value);
+  bound_ = std::max(bound_, std::bit_ceil(largest_ + 1));
+}
+
 void HeapSequence::append(Nimber value) {
   reserve(size_ + 1);
   values_.set(size_, value);
   if (space_ && !space_->is_common(value, size_)) rare_.push_back(size_);
-  bound_ = std::max<std::size_t>(bound_, std::bit_ceil(value + 1));
+  note_value(value);
   ++size_;
 }
 
@@ -53,8 +58,7 @@ void HeapSequence::advance(std::size_t size) {
     const std::size_t end = std::min(size, size_ + std::max(sliding_run, moves_.one.size()));
     reserve(end);
     if (!slides_) return;
-    bound_ =
-        std::max<std::size_t>(bound_, std::bit_ceil(slide_windows(moves_, values_, size_, end, bound_, *budget_) + 1));
+    note_value(slide_windows(moves_, values_, size_, end, bound_, *budget_));
     size_ = end;
     return;
   }
@@ -63,7 +67,7 @@ void HeapSequence::advance(std::size_t size) {
   reserve(end);
   if (!scans()) return;  // the takes of larger heaps changed the kind of game
   const std::size_t begin = size_;
-  size_ = scan_blocks({&moves_, space_, rare_, size_, end, bound_, threads_}, values_, *budget_);
+  size_ = scan_blocks({&moves_, space_, rare_, size_, end, bound_, largest_, threads_}, values_, *budget_);
   budget_->poll(static_cast<detail::Steps>((size_ - begin) * (run_work / run_length()) / marks_per_step));
   if (size_ < end) append(direct_.value(moves_, values_, size_, bound_));
 }

@@ -32,6 +32,7 @@ class HeapSequence {
  private:
   bool scans() const { return !moves_.any_other_take && moves_.three.empty(); }
   void reserve(std::size_t size);
+  void note_value(Nimber value);
   void pick_method();
   std::size_t run_length() const;
 
@@ -44,6 +45,7 @@ class HeapSequence {
   detail::NarrowArray values_;
   std::size_t size_ = 0;
   std::size_t bound_ = 1;
+  std::size_t largest_ = 0;  // the same but for a scan, which stays within its word of 64 values
   DirectMex direct_;
   Census census_;
   std::optional<SparseSpace> space_;

@@ -1,6 +1,7 @@
 #include "kernels/heap/simd.hpp"
 
 #include <algorithm>
+#include <array>
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -33,6 +34,59 @@ void pack_marks(std::uint8_t* marks, std::uint64_t* bits, std::size_t words) {
   }
 }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+/// A lane is a heap, and each of the sums holds 32 of its values. On these targets a shift by 32 or more gives 0, so
+/// every option can be offered to every sum.
+template <std::size_t Words, class T>
+HWY_INLINE void mark_words(const T* here, const Marking& job, std::uint64_t* seen) {
+  const hn::ScalableTag<std::uint32_t> d;
+  using Vector = hn::Vec<decltype(d)>;
+  const auto options = [&](const Term& term) HWY_ATTR {
+    return hn::Xor(hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, decltype(d)>(), here - term.offset)),
+                   hn::Set(d, static_cast<std::uint32_t>(term.value)));
+  };
+  std::array<Vector, 2 * Words> sums;
+  sums.fill(hn::Zero(d));
+  const std::span<const Term> terms = job.terms;
+  for (std::size_t i = 0; i < terms.size(); i += 2) {
+    const Vector one = options(terms[i]);
+    const Vector other = options(terms[std::min(i + 1, terms.size() - 1)]);
+#pragma GCC unroll 16
+    for (std::uint32_t k = 0; k < sums.size(); ++k) {
+      const auto bit = [&](Vector values) HWY_ATTR { return hn::Set(d, 1) << hn::Xor(values, hn::Set(d, 32 * k)); };
+      sums[k] = hn::Or3(sums[k], bit(one), bit(other));
+    }
+  }
+  std::array<std::array<std::uint32_t, HWY_LANES(std::uint32_t)>, 2 * Words> halves;
+#pragma GCC unroll 16
+  for (std::size_t k = 0; k < sums.size(); ++k) hn::StoreU(sums[k], d, halves[k].data());
+  for (std::size_t lane = 0, stride = job.stride; lane < hn::Lanes(d); ++lane) {
+    for (std::size_t word = 0; word < Words; ++word)
+      seen[lane * stride + word] |= halves[2 * word][lane] | std::uint64_t{halves[2 * word + 1][lane]} << 32;
+  }
+}
+
+/// With more sums than lanes, a store for each option is quicker.
+std::size_t most_vector_words() { return HWY_LANES(std::uint32_t) / 2; }
+
+template <std::size_t Words = 1>
+HWY_INLINE void mark_all(const Marking& job) {
+  if constexpr (Words < HWY_LANES(std::uint32_t) / 2) {
+    if (job.words > Words) return mark_all<Words + 1>(job);
+  }
+  for (std::size_t n = 0; n < job.heaps; n += HWY_LANES(std::uint32_t)) {
+    std::uint64_t* const seen = job.seen + n * job.stride;
+    job.width == 1 ? mark_words<Words>(static_cast<const std::uint8_t*>(job.here) + n, job, seen)
+                   : mark_words<Words>(static_cast<const std::uint16_t*>(job.here) + n, job, seen);
+  }
+}
+
+void mark_in_vectors(const Marking& job) { mark_all(job); }
+#else
+std::size_t most_vector_words() { return 0; }
+void mark_in_vectors(const Marking& /*job*/) {}
+#endif
+
 template <class D, class V>
 HWY_INLINE V reversed([[maybe_unused]] D d, V lanes) {
 #if HWY_TARGET == HWY_SCALAR
@@ -61,10 +115,10 @@ HWY_INLINE std::size_t drop_among(T* values, std::size_t count, Vectors... found
   std::size_t kept = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const auto wanted = hn::Set(d, values[i]);
-    auto hits = hn::FirstN(d, 0);
-    ((hits = hn::Or(hits, hn::Eq(found, wanted))), ...);
+    auto misses = hn::Eq(wanted, wanted);
+    ((misses = hn::And(misses, hn::Ne(found, wanted))), ...);
     values[kept] = values[i];
-    kept += hn::AllFalse(d, hits) ? 1 : 0;
+    kept += hn::AllTrue(d, misses) ? 1 : 0;
   }
   return kept;
 }
@@ -114,6 +168,8 @@ namespace grundy::kernels {
 
 HWY_EXPORT(or_words);
 HWY_EXPORT(pack_marks);
+HWY_EXPORT(most_vector_words);
+HWY_EXPORT(mark_in_vectors);
 HWY_EXPORT(drop_by_width);
 
 void or_words(std::uint64_t* into, const std::uint64_t* from, std::size_t words) {
@@ -122,6 +178,9 @@ void or_words(std::uint64_t* into, const std::uint64_t* from, std::size_t words)
 void pack_marks(std::uint8_t* marks, std::uint64_t* bits, std::size_t words) {
   HWY_DYNAMIC_DISPATCH(pack_marks)(marks, bits, words);
 }
+
+std::size_t most_vector_words() { return HWY_DYNAMIC_DISPATCH(most_vector_words)(); }
+void mark_in_vectors(const Marking& job) { HWY_DYNAMIC_DISPATCH(mark_in_vectors)(job); }
 
 template <class T>
 std::size_t drop_split_values(const T* g, Splits splits, T* values, std::size_t count) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace grundy::kernels {
 
@@ -23,5 +24,29 @@ struct Splits {
 /// order, and their number is returned. T is an unsigned integer of 8 to 64 bits.
 template <class T>
 std::size_t drop_split_values(const T* g, Splits splits, T* values, std::size_t count);
+
+/// Heap n has the option g[n - offset] xor value.
+struct Term {
+  std::size_t offset;
+  std::size_t value;
+};
+
+/// A run of heaps, each with a set of values.
+struct Marking {
+  static constexpr std::size_t group = 16;  // the heaps are rounded up to a multiple of this
+
+  const void* here;   // the first heap's place in g
+  std::size_t width;  // of a value there: 1 or 2 bytes
+  std::size_t heaps;
+  std::span<const Term> terms;
+  std::uint64_t* seen;
+  std::size_t stride;  // words for each heap
+  std::size_t words;   // the first of those, which alone are marked
+};
+
+/// For `mark_in_vectors`; 0 where the processor lacks the instructions.
+std::size_t most_vector_words();
+/// Adds the value of each term to the set of each heap.
+void mark_in_vectors(const Marking& job);
 
 }  // namespace grundy::kernels
