@@ -15,6 +15,9 @@ struct Divisor {
   }
   static State play(State n, State divisor) { return n - divisor; }
 
+  static void options(Refine /*tag*/, State n, auto emit) {
+    each_proper_divisor(n, [&](State divisor) { emit(play(n, divisor)); });
+  }
   static State least(Refine /*tag*/) { return 1; }
   static void validate(Refine /*tag*/, State n) {
     if (n < 1) throw Error("n must be at least 1, not " + std::to_string(n));

@@ -155,6 +155,12 @@ TEST_CASE("sieved and factored divisors agree with trial division") {
     }
     CAPTURE(n);
     REQUIRE(std::ranges::equal(divisors(n), wanted));
+    std::multiset<std::int64_t> visited{n};
+    each_proper_divisor(n, [&](std::int64_t d) {
+      visited.insert(d);
+      for (int i = 0; n == 16'000 && i < 100; ++i) divisors(1'000'000 + i);  // which would move the window
+    });
+    REQUIRE(std::ranges::equal(visited, wanted));
   };
   for (std::int64_t n = 1; n < 17'000; ++n) expect(n);
   for (std::int64_t n = 720'800; n > 720'600; --n) expect(n);
@@ -162,6 +168,14 @@ TEST_CASE("sieved and factored divisors agree with trial division") {
   for (std::int64_t n = (std::int64_t{1} << 32) - 16'500; n < (std::int64_t{1} << 32) - 16'300; ++n) expect(n);
   CHECK(std::ranges::equal(divisors(999'999'937LL * 1'000'000'007),
                            std::vector<std::int64_t>{1, 999'999'937, 1'000'000'007, 999'999'937LL * 1'000'000'007}));
+}
+
+TEST_CASE("sieved primes agree with a test of each number") {
+  std::vector<std::int64_t> wanted;
+  for (std::int64_t last = 0; last <= 140'000; ++last) {
+    if (last > 1 && detail::is_prime(static_cast<std::uint64_t>(last))) wanted.push_back(last);
+    if (last < 200 || last % 9'973 < 2) REQUIRE(detail::primes_up_to(last) == wanted);
+  }
 }
 
 // A field outside the Hana macro would drop out of the memo key, even where it hides in padding.

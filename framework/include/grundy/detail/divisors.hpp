@@ -3,6 +3,7 @@
 // sorted, and the larger divisors are their cofactors. Scattered numbers are factored instead.
 #pragma once
 
+#include <boost/core/noncopyable.hpp>
 #include <grundy/detail/factor.hpp>
 #include <grundy/detail/vocabulary.hpp>
 
@@ -13,12 +14,25 @@ using Divisors = SmallVector<std::int64_t, 96>;
 
 class DivisorWindow {
  public:
-  Divisors of(std::uint64_t n) {
-    if (n - first_ >= counts_.size()) {
-      if (!worth_sieving(n)) return from_factors(n);
-      sieve(static_cast<std::uint32_t>(n - n % width));
+  Divisors of(std::uint64_t n) { return holds(n) ? from_window(static_cast<std::uint32_t>(n)) : from_factors(n); }
+
+  /// Each small divisor comes with its cofactor, so there is one loop and no list.
+  template <class Visit>
+  [[gnu::always_inline]] void each_proper(std::uint64_t n, Visit visit) {
+    if (n < width || !holds(n)) {
+      for (const std::int64_t d : of(n)) std::cmp_less(d, n) ? (void)visit(d) : void();
+      return;
     }
-    return from_window(static_cast<std::uint32_t>(n));
+    const Hold hold(holders_);
+    const std::uint64_t* const inverses = inverses_.data();
+    const std::uint16_t* small = &small_[n - first_];
+    visit(1);
+    for (std::size_t left = counts_[n - first_]; left > 1; --left) {
+      const std::int64_t d = *(small += width);
+      const auto cofactor = static_cast<std::int64_t>(n * inverses[d] >> 32);
+      visit(d);
+      if (cofactor != d) visit(cofactor);
+    }
   }
 
  private:
@@ -28,6 +42,21 @@ class DivisorWindow {
   static constexpr std::uint32_t small_divisor = 64;
   static constexpr std::uint64_t sieve_limit = (std::uint64_t{1} << 32) - width;
   static constexpr int misses_to_sieve = 64;
+
+  /// Keeps the window in its place, since a visitor may ask about another number.
+  struct Hold : boost::noncopyable {
+    explicit Hold(int& count) : holders(&count) { ++count; }
+    ~Hold() { --*holders; }
+    int* holders;
+  };
+
+  /// Moves the window there if that pays.
+  bool holds(std::uint64_t n) {
+    if (n - first_ < counts_.size()) return true;
+    if (holders_ != 0 || !worth_sieving(n)) return false;
+    sieve(static_cast<std::uint32_t>(n - n % width));
+    return true;
+  }
 
   bool worth_sieving(std::uint64_t n) {
     misses_ = n / width == missed_window_ ? misses_ + 1 : 0;
@@ -104,6 +133,7 @@ class DivisorWindow {
   std::uint64_t first_ = 0;
   std::uint64_t missed_window_ = 0;
   int misses_ = 0;
+  int holders_ = 0;
   std::vector<std::uint16_t> counts_;        // by number in the window: its divisors up to the square root
   std::vector<std::uint16_t> wheel_counts_;  // the same, of the wheel alone
   std::vector<std::uint16_t> small_;         // row i has the i-th divisor of each number
@@ -111,14 +141,22 @@ class DivisorWindow {
   std::vector<std::uint64_t> inverses_{0};
 };
 
+inline DivisorWindow& window_for(std::int64_t n) {
+  if (n < 1) throw Error("divisors needs a number of at least 1, not " + std::to_string(n));
+  thread_local DivisorWindow window;
+  return window;
+}
+
 }  // namespace detail
 
 /// The divisors of n >= 1 in ascending order, 1 and n included, as a range with `pop_back`.
 /// Amortised O(number of divisors) in a sweep below 2^32; otherwise expected O(n^(1/4)).
-inline auto divisors(std::int64_t n) {
-  if (n < 1) throw Error("divisors needs a number of at least 1, not " + std::to_string(n));
-  thread_local detail::DivisorWindow window;
-  return window.of(static_cast<std::uint64_t>(n));
+inline auto divisors(std::int64_t n) { return detail::window_for(n).of(static_cast<std::uint64_t>(n)); }
+
+/// Calls `visit` once with each of those but n itself, in no fixed order. That is quicker than listing them.
+template <class Visit>
+[[gnu::always_inline]] inline void each_proper_divisor(std::int64_t n, Visit visit) {
+  detail::window_for(n).each_proper(static_cast<std::uint64_t>(n), visit);
 }
 
 }  // namespace grundy

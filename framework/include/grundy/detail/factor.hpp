@@ -88,12 +88,25 @@ inline void sieve(std::int64_t first, std::int64_t end, const std::vector<std::i
 template <class Between>
 void add_primes(std::vector<std::int64_t>& primes, std::int64_t first, std::int64_t last, Between between) {
   constexpr std::int64_t segment = 1 << 15;
-  for (std::vector<std::uint16_t> least; first <= last; first += std::ssize(least), between()) {
-    least.assign(static_cast<std::size_t>(std::min({first, segment, last + 1 - first})), 0);
-    sieve(first, first + std::ssize(least), primes, least.data());
-    for (std::size_t i = 0; i < least.size(); ++i) {
-      if (least[i] == 0) primes.push_back(first + static_cast<std::int64_t>(i));
+  if (first == 2 && last >= 2) primes.push_back(first++);
+  std::array<std::uint8_t, segment / 2> is_open;  // for each odd number of the segment
+  std::array<std::int64_t, segment / 8> found;    // fewer than a quarter of those are prime
+  for (std::int64_t end = first; first <= last; first = end, between()) {
+    end = first + std::min({first, segment, last + 1 - first});
+    const std::int64_t odd = first | 1;
+    const auto count = static_cast<std::size_t>((end - odd + 1) / 2);
+    std::fill_n(is_open.begin(), count, 1);
+    for (auto p = primes.begin() + 1; p != primes.end() && *p * *p < end; ++p) {
+      const std::int64_t multiple = (std::max(*p, (odd + *p - 1) / *p) | 1) * *p;
+      const auto step = static_cast<std::size_t>(*p);
+      for (auto i = static_cast<std::size_t>((multiple - odd) / 2); i < count; i += step) is_open[i] = 0;
     }
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      found[size] = odd + 2 * static_cast<std::int64_t>(i);
+      size += is_open[i];
+    }
+    primes.insert(primes.end(), found.begin(), found.begin() + static_cast<std::ptrdiff_t>(size));
   }
 }
 

@@ -42,6 +42,7 @@ class FusedRun {
  private:
   static constexpr std::size_t width = width_of<State>();
   static constexpr std::uint64_t first_nimber = 2;  // the cell of the value 0
+  static constexpr std::uintptr_t lead = 128;       // bytes, which is two cache lines
   using Key = std::array<std::int64_t, width>;
   using Vector [[gnu::vector_size(16)]] = std::uint64_t;
   /// Where the options' cells are gathered. Marks come last, since a store whose address waits for a cache miss can
@@ -93,6 +94,10 @@ class FusedRun {
         asm volatile("");   // keeps this a branch, which is cheaper than a select on every option
         place = own_place;  // whose cell is still 0
       }
+      // The next states' options mostly lie just past these. Where values are large, so are the lists of options, and
+      // the processor overlaps their look-ups by itself.
+      if constexpr (Where == Seen::in_word && width == 1)
+        __builtin_prefetch(std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(cells) + place + lead));
       return cells[place];
     };
     const auto note = [&](std::uint64_t cell) {
