@@ -137,6 +137,14 @@ class Functions(unittest.TestCase):
                     self.assertEqual(traceback.extract_tb(raised.__traceback__)[-1].name, "options")
             self.assertEqual(game.solve(2).grundy, 2)
 
+    def test_positions_whose_hashes_collide_stay_apart(self):
+        class Heap(int):
+            def __hash__(self):
+                return int(self) % 3
+
+        game = grundy.game(lambda n: [Heap(n - x) for x in (1, 2, 3, 4) if x <= n])
+        self.assertEqual(game.table([Heap(n) for n in range(300)])["g"].tolist(), [n % 5 for n in range(300)])
+
     def test_slips(self):
         self.assertRaisesRegex(TypeError, "returned None for 'x'", grundy.game(lambda p: None).solve, "x")
         self.assertRaisesRegex(TypeError, "unhashable type: 'list'", grundy.game(lambda p: [[1]]).solve, 1)

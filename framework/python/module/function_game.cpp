@@ -16,6 +16,14 @@ bool append_plain(PyObject* number, FunctionGame::Words& words) {
   return overflow == 0 && words.back() >= least_plain;
 }
 
+int index_of(const void* /*game*/, const std::int64_t* state, std::size_t /*size*/, grundy_reply* reply) {
+  if (const int status = reply->size < reply->capacity ? GRUNDY_OK : reply->reserve(reply, 1); status != GRUNDY_OK)
+    return status;
+  reply->words[reply->size++] =
+      static_cast<std::int64_t>(static_cast<std::uint64_t>(state[0]) - static_cast<std::uint64_t>(first_serial));
+  return GRUNDY_OK;
+}
+
 int leave_out_below_least(const void* game, const std::int64_t* state, std::size_t size, grundy_reply* reply) {
   if (std::ranges::equal(std::span(state, size), static_cast<const FunctionGame*>(game)->least, std::greater_equal()))
     return GRUNDY_OK;
@@ -30,10 +38,10 @@ FunctionGame::FunctionGame(nb::object options, nb::object parts, std::string nam
                            bool loopy, std::size_t memory)
     : options_(std::move(options)),
       parts_(std::move(parts)),
+      serials_(memory),
       name_(std::move(name)),
       names_(std::move(fields)),
-      loopy_(loopy),
-      budget_(memory) {
+      loopy_(loopy) {
   for (const std::string& field : names_)
     fields_.push_back({field.c_str(), GRUNDY_INTEGER, 0, nullptr, INT64_MIN, INT64_MAX, nullptr});
   state_ = {"", GRUNDY_STRUCT, static_cast<std::uint32_t>(fields_.size()), fields_.data(), 0, 0, nullptr};
@@ -58,17 +66,21 @@ grundy_table FunctionGame::table() {
   table.destroy = [](void* /*game*/) {};
   table.moves = query<true>;
   table.options = query<false>;
+  // Serial numbers get a dense memo this way. With sums, an index would switch off the pruned search.
+  if (!splits && fields_.size() == 1 && serials_.size() != 0) table.index = index_of;
   table.validate = least.empty() ? nullptr : leave_out_below_least;
   return table;
 }
 
 FunctionGame::Words FunctionGame::encode(nb::handle position) {
   Words words;
-  append(position, words);
+  std::vector<Pending> pending;
+  append(position, words, pending);
+  number(words, pending);
   return words;
 }
 
-void FunctionGame::append(nb::handle position, Words& words) {
+void FunctionGame::append(nb::handle position, Words& words, std::vector<Pending>& pending) {
   const std::size_t start = words.size();
   const auto width = std::ssize(fields_);
   PyObject* const object = position.ptr();
@@ -78,24 +90,20 @@ void FunctionGame::append(nb::handle position, Words& words) {
   if (plain) return;
   words.resize(start);
   words.resize(start + fields_.size());
-  if (PyObject* const known = PyDict_GetItemWithError(serials_.ptr(), object)) {
-    words[start] = first_serial + PyLong_AsLongLong(known);
-    return;
-  }
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  constexpr std::size_t bookkeeping = 160;  // its serial number, its places in the dict and the list, and their slack
-  budget_.charge(bookkeeping + nb::cast<std::size_t>(position.type().attr("__sizeof__")(position)));
-  const std::size_t serial = positions_.size();
-  positions_.append(position);
-  serials_[position] = serial;
-  words[start] = first_serial + static_cast<std::int64_t>(serial);
+  pending.push_back({nb::borrow(position), serials_.hash_of(position), start});
+}
+
+void FunctionGame::number(Words& words, std::vector<Pending>& pending) {
+  for (const auto& [position, hash, place] : pending)
+    words[place] = first_serial + static_cast<std::int64_t>(serials_.of(position, hash));
+  pending.clear();
 }
 
 nb::object FunctionGame::decode(std::span<const std::int64_t> words) const {
   if (words[0] < least_plain) {
     const std::size_t serial = static_cast<std::size_t>(words[0]) - static_cast<std::size_t>(first_serial);
-    if (serial >= positions_.size()) throw Error("a field of a Python game must be above -2**63 + 2**40");
-    return positions_[serial];
+    if (serial >= serials_.size()) throw Error("a field of a Python game must be above -2**63 + 2**40");
+    return serials_[serial];
   }
   if (words.size() == 1) return nb::int_(words[0]);
   nb::list fields;
@@ -112,33 +120,34 @@ void FunctionGame::append_options(nb::handle position, Words& words) {
                  position.ptr());
     throw nb::python_error();
   }
+  constexpr std::size_t most_pending = 32;
+  std::vector<Pending> pending;
+  pending.reserve(most_pending);
   for (const nb::handle option : options) {
+    if (pending.size() >= most_pending) number(words, pending);
     const std::size_t count = words.size();
     words.push_back(1);
     if (option.type().is(parts_)) {
-      for (const nb::handle part : option) append(part, words);
+      for (const nb::handle part : option) append(part, words, pending);
       words[count] = static_cast<std::int64_t>((words.size() - count - 1) / fields_.size());
     } else {
-      append(option, words);
+      append(option, words, pending);
     }
     if (words.size() > max_words) throw Error("a position has too many options to hold", Error::Kind::limit);
   }
+  number(words, pending);
 }
 
-/// The state and its options. Empty if the function has failed, now or before.
-std::optional<FunctionGame::Words> FunctionGame::call(std::span<const std::int64_t> state) {
+/// Gives the state's options. False if the function has failed, now or before.
+bool FunctionGame::call(std::span<const std::int64_t> state, Words& words) {
   const nb::gil_scoped_acquire gil;
-  if (!failure_.is_none()) return std::nullopt;
+  if (!failure_.is_none()) return false;
   try {
-    constexpr std::size_t usual = 32;
-    Words words;
-    words.reserve(usual);
-    words.assign(state.begin(), state.end());
     append_options(decode(state), words);
-    return words;
+    return true;
   } catch (const nb::python_error& error) {
     failure_ = nb::borrow(error.value());
-    return std::nullopt;
+    return false;
   }
 }
 
@@ -169,25 +178,29 @@ int FunctionGame::write(std::span<const std::int64_t> options, bool moves, grund
 }
 
 int FunctionGame::answer(std::span<const std::int64_t> state, bool moves, grundy_reply& reply) {
-  constexpr std::size_t max_recent_words = std::size_t{1} << 22;
+  constexpr std::size_t max_recent_words = std::size_t{1} << 20;
   std::size_t slot = 0;
   for (const std::int64_t word : state) slot = (slot * 181 + static_cast<std::size_t>(word)) % slots;
   std::unique_lock lock(remembering_);
-  recent_.resize(slots);
-  Words& kept = recent_[slot];
-  if (kept.empty() || !std::equal(state.begin(), state.end(), kept.begin())) {
-    lock.unlock();
-    std::optional<Words> found = call(state);
-    if (!found) return GRUNDY_INTERRUPTED;  // which no analysis takes for a position to pass over
-    lock.lock();
-    if (recent_words_ + found->size() > max_recent_words) {
-      for (Words& other : recent_) other = Words();
-      recent_words_ = 0;
-    }
-    recent_words_ += found->size() - kept.size();
-    kept = std::move(*found);
+  starts_.resize(slots);
+  const auto kept = std::span(recent_).subspan(std::max<std::size_t>(starts_[slot], 1) - 1);
+  if (starts_[slot] != 0 && std::equal(state.begin(), state.end(), kept.begin()))
+    return write(kept.subspan(state.size() + 1, static_cast<std::size_t>(kept[state.size()])), moves, reply);
+  lock.unlock();
+  constexpr std::size_t usual = 64;
+  Words options;
+  options.reserve(usual);
+  if (!call(state, options)) return GRUNDY_INTERRUPTED;  // which no analysis takes for a position to pass over
+  lock.lock();
+  if (recent_.size() + options.size() > max_recent_words) {
+    recent_.clear();
+    std::ranges::fill(starts_, 0);
   }
-  return write(std::span(kept).subspan(state.size()), moves, reply);
+  starts_[slot] = static_cast<std::uint32_t>(recent_.size() + 1);
+  recent_.insert(recent_.end(), state.begin(), state.end());
+  recent_.push_back(std::ssize(options));
+  recent_.insert(recent_.end(), options.begin(), options.end());
+  return write(options, moves, reply);
 }
 
 template <bool Moves>

@@ -6,15 +6,13 @@
 #pragma once
 
 #include <grundy/table.h>
-#include <nanobind/nanobind.h>
 
-#include <grundy/detail/budget.hpp>
 #include <optional>
 #include <span>
 
-namespace grundy::python {
+#include "serials.hpp"
 
-namespace nb = nanobind;
+namespace grundy::python {
 
 /// Its members need the GIL, except that the table's queries take it themselves.
 class FunctionGame : boost::noncopyable {
@@ -39,33 +37,40 @@ class FunctionGame : boost::noncopyable {
   Words least;
 
  private:
+  /// A position whose serial number is still to be put in its place among the words.
+  struct Pending {
+    nb::object position;
+    std::uint32_t hash;
+    std::size_t place;
+  };
+
   template <bool Moves>
   static int query(const void* game, const std::int64_t* state, std::size_t size, grundy_reply* reply) noexcept;
   int answer(std::span<const std::int64_t> state, bool moves, grundy_reply& reply);
   int write(std::span<const std::int64_t> options, bool moves, grundy_reply& reply);
-  std::optional<Words> call(std::span<const std::int64_t> state);
+  bool call(std::span<const std::int64_t> state, Words& words);
   void append_options(nb::handle position, Words& words);
-  void append(nb::handle position, Words& words);
+  void append(nb::handle position, Words& words, std::vector<Pending>& pending);
+  void number(Words& words, std::vector<Pending>& pending);
 
   nb::object options_;
   nb::object parts_;
   nb::object failure_ = nb::none();
-  nb::dict serials_;
-  nb::list positions_;  // by serial number
+  Serials serials_;
   std::string name_;
   std::vector<std::string> names_;
   std::vector<grundy_type> fields_;
   grundy_type state_{};
   bool loopy_;
   bool table_splits_ = false;
-  detail::Budget budget_;  // for `positions_`
 
-  // The solver asks about a position again after solving its options, so each state has a slot that keeps the last
-  // answer there: the state, and then for each option a count and so many states.
-  static constexpr std::size_t slots = 1 << 13;
+  // The solver asks about a position again after solving its options, so recent answers are kept: the state, the length
+  // of the rest, and then for each option a count and so many states. Each state has a slot for where its answer
+  // starts.
+  static constexpr std::size_t slots = 1 << 17;
   std::mutex remembering_;
-  std::vector<Words> recent_;
-  std::size_t recent_words_ = 0;
+  Words recent_;
+  std::vector<std::uint32_t> starts_;  // each plus one
 };
 
 }  // namespace grundy::python
