@@ -196,7 +196,7 @@ std::vector<Position> Sampler::far(Allowance& allowance) {
   const auto keep = [&](const std::optional<Position>& position) {
     if (position && seen.insert(*position).second) found.push_back(*position);
   };
-  for (std::size_t round = 0; round < rounds && allowance.left() > 0; ++round) {
+  for (std::size_t round = 0; round < rounds && allowance.spend(); ++round) {
     const bool keeps_to_assumption = round % 3 != 2;
     std::vector<Demand> demands = keeps_to_assumption ? assumed_ : std::vector<Demand>{};
     if (round % 2 == 1) keep(find(demands, draw_position(), allowance));
