@@ -359,9 +359,13 @@ CheckReport check(Sweep& sweep) {
   try {
     while (sweep.next_game()) {
       Inspector inspector(*sweep.game());
-      if (report.plan.empty()) report.plan = sweep.game()->plan() + unused_lines(*sweep.game());
+      const auto describe = [&](Words state) { report.plan = sweep.game()->plan(state) + unused_lines(*sweep.game()); };
+      if (report.plan.empty()) describe({});
       while (sweep.next_position()) {
-        if (!report.first) report.first = {sweep.game(), sweep.state()};
+        if (!report.first) {
+          report.first = {sweep.game(), sweep.state()};
+          describe(sweep.state());
+        }
         sweep.context().budget->report(
             fmt::format("{} positions checked, now at {}", report.checked, sweep.show_bindings()));
         report.checked += inspector.inspect(sweep.state());

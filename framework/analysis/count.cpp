@@ -189,7 +189,9 @@ Counts count_positions(Sweep& sweep, const CountRequest& request) {
   if (request.modulus && *request.modulus < 1) throw Error("the modulus must be at least 1");
   if (sweep.is_family()) throw Error("'count' takes heaps of one game; give each parameter one value");
   if ((sweep.type().table.flags & (GRUNDY_SCORES | GRUNDY_LOOPY)) != 0) {
-    throw Error(fmt::format("{} has no Grundy values, so its sums cannot be counted", sweep.type().name));
+    throw Error(fmt::format(
+        "{} {}, so its sums cannot be counted", sweep.type().name,
+        (sweep.type().table.flags & GRUNDY_LOOPY) != 0 ? "may have infinite values" : "has no Grundy values"));
   }
   if (request.unordered && request.heaps > max_unordered_heaps)
     refuse(fmt::format("the limit for unordered sums is {} heaps", max_unordered_heaps));

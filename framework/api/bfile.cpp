@@ -55,7 +55,7 @@ class Comparison {
  private:
   Value term_of(const Row& row) const {
     if (!heading_.asked.empty()) return row.cells[heading_.asked[0]];
-    const auto& [outcome, grundy, margin] = row.evaluation;
+    const auto& [outcome, grundy, margin, exits] = row.evaluation;
     if (heading_.has_values) return grundy;
     if (heading_.has_margins) return margin;
     return only(outcome && outcome != Outcome::draw, outcome == Outcome::win ? 1 : 0);

@@ -55,6 +55,8 @@ Columns::Columns(const sweep::Sweep& sweep, bool with_values, const std::vector<
   const engines::Capabilities can(sweep.type().table);
   std::vector<std::string> results{"g", "margin", "outcome"};
   if (!can.scores) std::erase(results, "margin");
+  has_exits_ = can.loopy && with_values && !sweep.context().misere();
+  if (has_exits_) results.emplace_back("exits");
   heading_ = heading_of(sweep, {}, results);
   heading_.has_values = with_values && !can.scores && !can.loopy;
   heading_.has_margins = can.scores;
@@ -72,6 +74,7 @@ void Columns::fill(const sweep::Row& found, Row& row) const {
   row.cells.emplace_back(row.evaluation.grundy);
   if (heading_.has_margins) row.cells.emplace_back(row.evaluation.margin);
   row.cells.emplace_back(row.evaluation.outcome_name());
+  if (has_exits_) row.cells.push_back(exits_of(row.evaluation));
   for (std::size_t i = 0; i < found.shown.size(); ++i) {
     const std::optional<lang::Value>& cell = found.shown[i];
     if (heading_.asked[i] == row.cells.size()) row.cells.push_back(cell ? value_of(*cell) : Value());

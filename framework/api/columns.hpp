@@ -14,7 +14,8 @@ Heading heading_of(const sweep::Sweep& sweep, std::vector<std::string> before, c
 /// Appends a cell for each bound name.
 void add_bound_cells(const sweep::Sweep& sweep, const std::vector<lang::Value>& values, std::vector<Value>& cells);
 
-/// The columns of a sweep over positions: the bound names, then g, any margin, the outcome and the formulas to show.
+/// The columns of a sweep over positions: the bound names, then g, any margin, the outcome, any exits and the formulas
+/// to show.
 class Columns {
  public:
   Columns(const sweep::Sweep& sweep, bool with_values, const std::vector<std::string>& show = {});
@@ -26,6 +27,7 @@ class Columns {
  private:
   const sweep::Sweep* sweep_;
   Heading heading_;
+  bool has_exits_;
 };
 
 /// Hands a row to the stream, or keeps it at the budget's cost, which is refunded when the call is over.

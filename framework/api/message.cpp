@@ -37,14 +37,32 @@ Value Message::get_value() {
 }
 
 /// Of an option, only what the command line shows is sent.
+void Message::put_evaluation(const Evaluation& evaluation) {
+  put(evaluation.outcome);
+  put(evaluation.grundy);
+  put(evaluation.margin);
+  put(evaluation.exits.has_value());
+  if (!evaluation.exits) return;
+  put(evaluation.exits->size());
+  for (const Nimber exit : *evaluation.exits) put(exit);
+}
+
+Evaluation Message::get_evaluation() {
+  Evaluation evaluation{get<std::optional<Outcome>>(), get<std::optional<Nimber>>(),
+                        get<std::optional<std::int64_t>>()};
+  if (!get<bool>()) return evaluation;
+  for (Nimber& exit : evaluation.exits.emplace(get<std::size_t>())) exit = get<Nimber>();
+  return evaluation;
+}
+
 void Message::put_row(const Row& row) {
   put(row.cells.size());
   for (const Value& cell : row.cells) put_value(cell);
-  put(row.evaluation);
+  put_evaluation(row.evaluation);
   put(row.options.first.size());
   for (const Option& option : row.options.first) {
     put_text(option.move.text);
-    put(option.evaluation);
+    put_evaluation(option.evaluation);
   }
   put(row.options.complete);
   put_text(row.options.omitted);
@@ -53,11 +71,11 @@ void Message::put_row(const Row& row) {
 Row Message::get_row() {
   Row row{.cells = std::vector<Value>(get<std::size_t>())};
   for (Value& cell : row.cells) cell = get_value();
-  row.evaluation = get<Evaluation>();
+  row.evaluation = get_evaluation();
   row.options.first.resize(get<std::size_t>());
   for (Option& option : row.options.first) {
     option.move.text = get_text();
-    option.evaluation = get<Evaluation>();
+    option.evaluation = get_evaluation();
   }
   row.options.complete = get<bool>();
   row.options.omitted = get_text();

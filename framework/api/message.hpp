@@ -33,6 +33,8 @@ class Message {
   std::string get_text();
   void put_value(const Value& value);
   Value get_value();
+  void put_evaluation(const Evaluation& evaluation);
+  Evaluation get_evaluation();
 
   std::string bytes_;
   std::size_t next_ = 0;

@@ -12,8 +12,10 @@ namespace grundy {
 namespace {
 
 Value::Record fields_of(const Evaluation& evaluation, Value::Record before = {}) {
-  before.insert(before.end(),
-                {{"outcome", evaluation.outcome_name()}, {"grundy", evaluation.grundy}, {"margin", evaluation.margin}});
+  before.insert(before.end(), {{"outcome", evaluation.outcome_name()},
+                               {"grundy", evaluation.grundy},
+                               {"margin", evaluation.margin},
+                               {"exits", api::exits_of(evaluation)}});
   return before;
 }
 
@@ -28,7 +30,7 @@ Evaluation evaluate_test(sums::Match& match, bool with_value, Int test) {
   const auto read = [&](sums::Match& solved) {
     const SolveResult result{.evaluation = api::evaluation_of(solved.assess(with_value))};
     if (test < always_audited || std::has_single_bit(static_cast<std::uint64_t>(test)))
-      conjecture::require_agreement(conjecture::audit_solution(solved));
+      conjecture::require_agreement(conjecture::audit_solution(solved, with_value));
     return result;
   };
   return solve::answer(match, with_value, read).evaluation;
@@ -40,13 +42,16 @@ SolveResult computed_result(sums::Match& match, const SolveRequest& request, con
                      .by_theorem = match.uses_theorem(),
                      .boards = api::boards_of(match),
                      .theorem = match.theorem()};
-  conjecture::require_agreement(conjecture::audit_solution(match));
+  conjecture::require_agreement(conjecture::audit_solution(match, !request.outcome));
   if (request.on_evaluation && !std::exchange(told, true)) request.on_evaluation(result);
   if (request.form) result.form = form_of(match.terms(), *context.budget);
   try {
     const sums::Winning winning = match.winning_plays();
     for (const sums::Play& play : winning.plays) result.winning_moves.push_back(api::move_of(match, play));
     result.all_winning_moves = winning.complete;
+    const sums::Winning drawing = match.drawing_plays();
+    for (const sums::Play& play : drawing.plays) result.drawing_moves.push_back(api::move_of(match, play));
+    result.all_drawing_moves = drawing.complete;
     if (request.explain) result.options = api::options_of(match, !request.outcome, SIZE_MAX);
   } catch (const Error&) {
     context.budget->report(
@@ -113,9 +118,14 @@ Value to_value(const Move& move) {
 }
 
 Value to_value(const SolveResult& result) {
-  Value::List moves = result.winning_moves | transform([](const Move& move) { return to_value(move); }) | to_vector;
+  const auto listed = [](const std::vector<Move>& moves) -> Value::List {
+    return moves | transform([](const Move& move) { return to_value(move); }) | to_vector;
+  };
   Value::Record fields = fields_of(result.evaluation);
-  fields.emplace_back("winning_moves", std::move(moves));
+  fields.emplace_back("winning_moves", listed(result.winning_moves));
+  if (!result.drawing_moves.empty() || !result.all_drawing_moves)
+    fields.insert(fields.end(),
+                  {{"drawing_moves", listed(result.drawing_moves)}, {"all_drawing_moves", result.all_drawing_moves}});
   fields.insert(fields.end(), {{"all_winning_moves", result.all_winning_moves},
                                {"convention", result.convention == Convention::misere ? "misere" : "normal"},
                                {"by_theorem", result.by_theorem},

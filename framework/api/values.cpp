@@ -1,6 +1,7 @@
 #include "api/values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 
@@ -17,6 +18,7 @@ const char* Evaluation::outcome_name() const {
 
 std::string Evaluation::text() const {
   if (margin) return fmt::format("margin {}, {}", *margin, outcome_name());
+  if (exits) return fmt::format("g = ∞{{{}}}, {}", fmt::join(*exits, ", "), outcome_name());
   return grundy ? fmt::format("g = {}, {}", *grundy, outcome_name()) : outcome_name();
 }
 
@@ -93,10 +95,14 @@ Value value_of(const lang::Value& value) {
   return value.list ? list_value(*value.list, room) : Value(value.number);
 }
 
+Value exits_of(const Evaluation& evaluation) {
+  return evaluation.exits ? Value(Value::List(evaluation.exits->begin(), evaluation.exits->end())) : Value();
+}
+
 Evaluation evaluation_of(const sums::Assessment& assessment) {
   const bool known = assessment.outcome != sums::Result::unknown;
   return {known ? std::optional(static_cast<Outcome>(assessment.outcome)) : std::nullopt, assessment.grundy,
-          assessment.margin};
+          assessment.margin, assessment.exits};
 }
 
 Move move_of(const sums::Match& match, const sums::Play& play) {

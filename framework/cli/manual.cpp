@@ -39,7 +39,7 @@ Truth    == != < <= > >=   and or not => <=>   c ? a : b   x in L
 Lists    1..n   [1, 3, 4]   [x * x for x in L if x > 0]   L[i]   L[i:j]   L + M   L - M
          len sum any all sorted reversed replace(L, i, x) divisors primes digits subsets partitions
 Graphs   G[v]   path(n) cycle(n) complete(n) grid(r, c)   edges(G)   components(G, S)
-Claims   g win lose draw margin winning remoteness, and g(...) or win(...) of another position
+Claims   g win lose draw margin winning remoteness finite exits, and g(...) or win(...) of another position
 
 Who cannot move loses. 'grundy help GAME' shows the file of a built-in game.
 )";

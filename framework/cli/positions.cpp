@@ -50,7 +50,7 @@ std::optional<std::int64_t> height_of(const Heading& heading, const Row& row) {
       throw Error(fmt::format("{} is a list, but a number is needed here", height_name(heading)));
     return cell.is<std::int64_t>() ? std::optional(cell.as<std::int64_t>()) : std::nullopt;
   }
-  const auto& [outcome, grundy, margin] = row.evaluation;
+  const auto& [outcome, grundy, margin, exits] = row.evaluation;
   if (heading.has_values) return grundy;
   if (heading.has_margins) return margin;
   if (!outcome || outcome == Outcome::draw) return std::nullopt;
@@ -65,7 +65,7 @@ std::string height_name(const Heading& heading) {
 
 void report_unknown(std::uint64_t positions, std::int64_t bound) {
   if (positions == 0) return;
-  complain(fmt::format("the outcome of {} depends on positions past --bound {}; raise it",
+  complain(fmt::format("the answer for {} depends on positions past --bound {}; raise it",
                        platform::counted(positions, "position"), bound));
 }
 

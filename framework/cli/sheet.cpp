@@ -42,9 +42,10 @@ std::string shown_cell(const Value& cell) { return cell.is_null() ? "-" : text_o
 
 Sheet::Sheet(std::string format, const Heading& heading, std::string list)
     : format_(std::move(format)), list_(std::move(list)) {
+  const bool shows_g = heading.has_values || format_ == "json" || std::ranges::count(heading.names, "exits") != 0;
   for (std::size_t place = 0; place < heading.names.size(); ++place) {
     const std::string& name = heading.names[place];
-    if (name == "g" && !heading.has_values && format_ != "json") continue;
+    if (name == "g" && !shows_g) continue;
     columns_.push_back({place, name, (columns_.empty() ? "{" : ", ") + Value(name).json() + ": ", name.size()});
   }
 }

@@ -10,10 +10,11 @@ namespace {
 
 void print_verdict(const Request& request, const SolveResult& result) {
   constexpr std::array verdicts{"the player to move loses", "the player to move wins", "best play is a draw"};
-  const auto& [outcome, grundy, margin] = result.evaluation;
+  const auto& [outcome, grundy, margin, exits] = result.evaluation;
   std::string value;
   if (grundy)
     value = fmt::format(" ({}Grundy value {})", result.convention == Convention::misere ? "misère " : "", *grundy);
+  if (exits) value = fmt::format(" (value ∞{{{}}})", fmt::join(*exits, ", "));
   if (margin) value = fmt::format(" (margin {})", *margin);
   print(fmt::format(
       "{}{}: {}{}.\n", show_boards(result.boards), fmt::join(request.words, " "),
@@ -28,17 +29,22 @@ void print_verdict(const Request& request, const SolveResult& result) {
   }
 }
 
-void print_moves(const SolveResult& result) {
+void print_moves(std::string_view title, std::span<const Move> moves) {
   constexpr std::size_t max_shown = 20;
+  if (!moves.empty()) print(fmt::format("{} moves:\n", title));
+  for (const Move& move : moves.first(std::min(moves.size(), max_shown))) print(fmt::format("  {}\n", move.text));
+  if (moves.size() > max_shown)
+    print(fmt::format("  and {} more, which --format json lists\n", moves.size() - max_shown));
+}
+
+void print_moves(const SolveResult& result) {
   if (const auto& theory = result.form) {
     print(fmt::format("It is {}, of genus {}. Its simplest form is {}.\n", theory->tame ? "tame" : "wild",
                       genus_text(theory->genus), theory->form.is_null() ? "too long to write" : theory->form.json()));
   }
-  const std::span<const Move> moves = result.winning_moves;
-  if (!moves.empty()) print("Winning moves:\n");
-  for (const Move& move : moves.first(std::min(moves.size(), max_shown))) print(fmt::format("  {}\n", move.text));
-  if (moves.size() > max_shown)
-    print(fmt::format("  and {} more, which --format json lists\n", moves.size() - max_shown));
+  print_moves("Winning", result.winning_moves);
+  print_moves("Drawing", result.drawing_moves);
+  if (!result.all_drawing_moves) print("Not every move was decided, so more of them may draw.\n");
   if (!result.all_winning_moves) print("Not every move could be decided, so more of them may win.\n");
   if (result.options) print(show_options(*result.options));
 }

@@ -124,6 +124,32 @@ std::string audit_own_theorem(Game& game, std::vector<Position> parts) {
              : "";
 }
 
+/// Smith's value of a position must follow from those of its options, and the outcome from its value.
+std::string audit_loopy_value(Game& game, const Position& state) {
+  constexpr std::size_t most_words = 1 << 12;
+  const Assessment own = game.assess(state, true);
+  detail::Rules rules = game.rules().fork();
+  if ((!own.grundy && !own.exits) || game.can().splits || rules.options(state).words.size() > most_words) return "";
+  std::set<Nimber> finite;
+  std::vector<Assessment> others;
+  const auto add = [&](Words option) {
+    Assessment found = game.assess(option, true);
+    found.grundy ? (void)finite.insert(*found.grundy) : others.push_back(std::move(found));
+  };
+  rules.options(state).each(add, [] { return true; });
+  Nimber mex = 0;
+  while (finite.contains(mex)) ++mex;
+  if (!std::ranges::all_of(others, [](const Assessment& option) { return option.exits.has_value(); })) return "";
+  const bool is_finite = std::ranges::all_of(others, [&](const Assessment& option) {
+    return std::ranges::count(option.exits.value_or(std::vector<Nimber>()), mex) != 0;
+  });
+  const Result outcome = finite.contains(0) ? Result::win : is_finite ? Result::loss : Result::draw;
+  const bool agrees = is_finite ? own.grundy == mex : own.exits == std::vector(finite.begin(), finite.end());
+  return agrees && own.outcome == outcome
+             ? ""
+             : message_of(fmt::format("the value of {} does not follow from those of its options", game.show(state)));
+}
+
 /// The engine has the values up to the largest heap, from a period if it could prove one.
 std::string audit_heap_values(Game& game, std::vector<Position> heaps) {
   const Int largest = std::ranges::max(heaps)[0];
@@ -248,7 +274,7 @@ std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span
   return message_of(audit::check(claimed, *definition, {steps, budget}));
 }
 
-std::string audit_solution(sums::Match& match) {
+std::string audit_solution(sums::Match& match, bool with_value) {
   constexpr Int longest_computed = 1000;  // a misère heap; a larger one is likely to come from a period
   std::map<std::shared_ptr<Game>, std::vector<Position>> parts;
   for (std::size_t i = 0; i < std::min(match.size(), audited_parts * audited_parts); ++i) {
@@ -260,6 +286,10 @@ std::string audit_solution(sums::Match& match) {
     std::string objection;
     if (match.misere_theory() != nullptr) {
       objection = audit_misere_theory(match, game);
+    } else if (game->can().loopy) {
+      for (std::size_t i = 0; objection.empty() && !misere && (with_value || match.size() > 1) && i < states.size();
+           ++i)
+        objection = audit_loopy_value(*game, states[i]);
     } else if (match.uses_theorem() && game->table().theorem != nullptr) {
       objection = audit_own_theorem(*game, states);
     } else if (match.theorem().empty() && !game->context().plain &&

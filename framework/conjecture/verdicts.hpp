@@ -43,7 +43,7 @@ std::string audit_quotient(const QuotientResult& quotient, Game& game, std::span
 
 /// Whatever the match's assessment rests on that was not computed: a game's theorem, a period, or misère theory. A
 /// theorem that was guessed and proved has been audited already.
-std::string audit_solution(sums::Match& match);
+std::string audit_solution(sums::Match& match, bool with_value = true);
 
 /// For a command whose result has no way to say "unknown".
 inline void require_agreement(const std::string& objection) {

@@ -18,6 +18,8 @@ Capabilities::Capabilities(const grundy_table& table)
       prunes(has_values && splits && (table.difficulty != nullptr || table.index == nullptr)),
       threads(table.difficulty != nullptr) {}
 
+constexpr const char* loopy_plan = "Play may run in cycles, so positions are solved backwards from the ends of play.";
+
 Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, const Context& context,
                             const Extras& extras) {
   const Capabilities can(rules.table());
@@ -52,11 +54,9 @@ Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, co
       engine(can.heaps && is_usual,
              extras.planned ? nullptr : "The heap engine solves it heap by heap, and uses a period once one is proved.",
              by_heaps),
-      engine(extras.canonical != nullptr,
-             can.loopy ? "Play may run in cycles, so positions are solved backwards from the ends of play." : nullptr,
-             [&] { return extras.canonical(); }),
-      engine(can.loopy, "Play may run in cycles, so positions are solved backwards from the ends of play.",
-             [&] { return loopy_engine(rules, context); }),
+      engine(extras.canonical != nullptr, can.loopy ? loopy_plan : nullptr, [&] { return extras.canonical(); }),
+      {[&extras, can] { return Fit{can.loopy, loopy_plan + (can.loopy && extras.plan ? extras.plan() : "")}; },
+       [&] { return Attempt<Choice>{Choice{loopy_engine(rules, context, extras.numbering)}}; }},
       engine(context.plain, "The general solver searches depth first, with nothing assumed.", general),
       engine(theorem && theorem->most_parts() == 1,
              "The misère heap engine solves the heaps in order, and uses a period once one is proved.",

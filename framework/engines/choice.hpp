@@ -6,6 +6,7 @@
 #include "engines/checkpoint_file.hpp"
 #include "engines/driver.hpp"
 #include "engines/search/expansion.hpp"
+#include "engines/smith.hpp"
 #include "kernels/heap/periodicity.hpp"
 
 namespace grundy::engines {
@@ -30,6 +31,22 @@ struct Choice {
   HeapEngine* heaps = nullptr;  // the same engine, if it keeps a sequence of heaps
 };
 
+/// The positions of a game with cycles, as the nodes of a graph.
+class Numbering : boost::noncopyable {
+ public:
+  virtual ~Numbering() = default;
+  /// So far.
+  virtual std::size_t size() const = 0;
+  /// Of a canonical position.
+  virtual Smith::Node number(Words state) = 0;
+  /// See `Smith::Expand`.
+  virtual bool expand(Smith::Node node, Smith::Options& options) = 0;
+  /// If it has a quicker way to find that.
+  virtual detail::Result outcome(Smith::Node /*node*/) { return detail::Result::unknown; }
+};
+/// Gives null if there is none, at least without a compiler. `with_value` tells what will be asked first.
+using MakeNumbering = std::function<std::unique_ptr<Numbering>(bool may_compile, bool with_value)>;
+
 /// What a game has beside its table. Each may be empty.
 struct Extras {
   std::function<std::unique_ptr<detail::Engine>()> planned{};  // stands in for the general solver and the pruned search
@@ -37,6 +54,7 @@ struct Extras {
   std::function<std::unique_ptr<detail::Engine>()> canonical{};  // for a `canonical` line that is worth a test
   std::optional<kernels::PeriodTheorem> misere_period{};
   MakeExpander expander{};
+  MakeNumbering numbering{};  // quicker than a hash table
 };
 
 /// The engines, in order of preference. The arguments must outlive the list.
@@ -46,7 +64,8 @@ Methods<Choice> engines_for(const detail::Rules& rules, const GameName& name, co
 /// Whether a field, or in a rules file an element or the length of a list, is past the bound.
 bool is_beyond(const grundy_table& table, Words state, std::int64_t bound);
 
-std::unique_ptr<detail::Engine> loopy_engine(const detail::Rules& rules, const Context& context);
+std::unique_ptr<detail::Engine> loopy_engine(const detail::Rules& rules, const Context& context,
+                                             MakeNumbering quicker = {});
 
 /// For sums in which some part is loopy.
 std::unique_ptr<detail::ProductEngine> loopy_sum_engine(const detail::Rules& rules, const Context& context);

@@ -18,6 +18,7 @@ constexpr Steps first_turn = 100'000;  // for the first positions of a plan, how
 constexpr Steps steps_per_word = 40;   // of an option, to look it up or to sort it
 constexpr Steps steps_per_take = 200;
 constexpr Steps steps_per_position = 400;
+constexpr Steps steps_per_error = 20'000;
 constexpr int always_listed = 8;  // of the first positions of a pruned search
 constexpr Int first_cells = 256;
 constexpr Int random_cells = 512;
@@ -88,7 +89,7 @@ void PlanAudit::disagree(Words state) {
 }
 
 bool PlanAudit::is_position(Words state) try { return interpreter_.admits(state); } catch (const Error&) {
-  context_->budget->poll();
+  context_->budget->poll(steps_per_error);
   return false;
 }
 
@@ -103,7 +104,7 @@ std::optional<detail::Options> PlanAudit::options_of(Words state) {
     const Share listing(allowed / 2);
     options = interpreter_.options(state);
   } catch (const Error& error) {
-    context_->budget->poll();
+    context_->budget->poll(steps_per_error);
     if (error.kind() == Error::Kind::bad_input) return std::nullopt;
   }
   if (!options || std::ssize(options->words) * steps_per_word > allowed) {
@@ -140,6 +141,21 @@ const std::vector<Int>& PlanAudit::landmarks() {
   return landmarks_;
 }
 
+/// The interpreter sorts symmetric fields, and a plan that does not may have the option in another order.
+std::optional<Int> PlanAudit::find_image(Words option, const Answers& answers) const {
+  constexpr int most_images = 24;
+  std::optional<Int> found = answers.find(option);
+  if (found || rules_->symmetric.empty() || std::ranges::any_of(rules_->fields, &Node::depth)) return found;
+  Position image = detail::owned(option);
+  std::vector<std::size_t> order = rules_->symmetric[0];
+  for (int i = 1; !found && i < most_images; ++i) {
+    std::ranges::next_permutation(order);
+    for (std::size_t k = 0; k < order.size(); ++k) image[rules_->symmetric[0][k]] = option[order[k]];
+    found = answers.find(image);
+  }
+  return found;
+}
+
 /// Returns a random part of an option that the plan has solved, if there is one.
 std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
   context_->budget->poll(steps_per_position);
@@ -154,7 +170,7 @@ std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
   bool all_known = true;
   options->each(
       [&](Words part) {
-        const std::optional<Int> found = answers.find(part);
+        const std::optional<Int> found = find_image(part, answers);
         if (found) solved.push_back(part);
         value ^= found.value_or(0);
         is_known = is_known && found;
@@ -168,7 +184,8 @@ std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
   const Int mex = context_->misere() && options->words.empty() ? 1 : least_missing(values);
   const bool is_outcome = answers.kind == Kind::outcomes;
   const bool is_decided = all_known || (is_outcome && mex != 0);
-  const bool agrees = is_decided ? *claimed == (is_outcome ? std::min<Int>(mex, 1) : mex) : !answers.is_search;
+  const bool is_possible = !answers.is_search && (is_outcome || std::ranges::count(values, *claimed) == 0);
+  const bool agrees = is_decided ? *claimed == (is_outcome ? std::min<Int>(mex, 1) : mex) : is_possible;
   if (!agrees && answers.kind != Kind::margins) disagree(state);
   if (solved.empty()) return std::nullopt;
   return detail::owned(solved[static_cast<std::size_t>(random_below(std::ssize(solved)))]);
@@ -176,14 +193,15 @@ std::optional<Position> PlanAudit::check(Words state, const Answers& answers) {
 
 void PlanAudit::check_margin(Words state, Int margin, const Answers& answers) try {
   std::optional<Int128> best;
+  bool all_known = true;
   detail::each_move(interpreter_.moves(state), [&](const detail::MoveView& move) {
-    const std::optional<Int> reply = answers.find(interpreter_.reduce(move.parts()[0])[0]);
-    if (!reply) disagree(state);
-    best = std::max(best, std::optional(Int128{move.score} - *reply));
+    const std::optional<Int> reply = find_image(interpreter_.reduce(move.parts()[0])[0], answers);
+    all_known = all_known && reply;
+    best = std::max(best, std::optional(Int128{move.score} - reply.value_or(0)));
   });
-  if (best.value_or(0) != margin) disagree(state);
+  if (all_known ? best.value_or(0) != margin : answers.is_search) disagree(state);
 } catch (const Error&) {
-  context_->budget->poll();
+  context_->budget->poll(steps_per_error);
 }
 
 /// Half are anywhere, and the rest favour the start of each axis, where the moves run into the ends of play.
@@ -198,13 +216,29 @@ std::vector<Int> PlanAudit::random_cell(const Rows& rows) {
 }
 
 bool PlanAudit::table(const Rows& rows, const Answers& answers) {
-  return take_turn(rows.first == 0, [&] { check_cells(rows, answers); });
-}
-
-void PlanAudit::check_cells(const Rows& rows, const Answers& answers) {
   const auto visit = [&](const Position& state) {
     if (answers.find(state) && is_position(state)) check(state, answers);
   };
+  return take_turn(rows.first == 0, [&] { check_cells(rows, visit); });
+}
+
+void PlanAudit::loopy_table(const Rows& rows, const std::function<detail::Result(Words)>& find) {
+  using detail::Result;
+  const auto visit = [&](const Position& state) {
+    const auto options = find(state) != Result::unknown && is_position(state) ? options_of(state) : std::nullopt;
+    if (!options) return;
+    std::set<Result> replies;
+    options->each([&](Words option) { replies.insert(find(option)); }, [] { return true; });
+    const bool wins = replies.contains(Result::loss) || (replies.empty() && context_->misere());
+    const Result otherwise = replies.contains(Result::unknown) ? Result::unknown
+                             : replies.contains(Result::draw)  ? Result::draw
+                                                               : Result::loss;
+    if (find(state) != (wins ? Result::win : otherwise)) disagree(state);
+  };
+  take_turn(true, [&] { check_cells(rows, visit); });
+}
+
+void PlanAudit::check_cells(const Rows& rows, const std::function<void(const Position&)>& visit) {
   double cells = static_cast<double>(rows.ends[0] - rows.first);
   for (const Int end : std::span(rows.ends).subspan(1)) cells *= static_cast<double>(end);
   // So few cells are all checked.
@@ -265,10 +299,11 @@ std::optional<PlanAudit::Tally> PlanAudit::tally_of(Words state, const Answers& 
   });
   positions_.enter(state.data(), evaluator_);
   if (!evaluator_.truth(*formulas.swept)) return Tally{};
-  if (!interpreter_.admits(state)) return Tally{0, 1, 0};
+  if (!interpreter_.admits(state)) return Tally{0, 1, 0, 0};
   Tally tally{};
   if (!formulas.where || evaluator_.truth(*formulas.where)) {
-    tally = {1, 0, formulas.sum ? evaluator_.number(*formulas.sum) : 0};
+    tally = {1, 0, formulas.sum ? evaluator_.number(*formulas.sum) : 0, 0};
+    if (formulas.by) (void)__builtin_sub_overflow(evaluator_.number(*formulas.by), formulas.first_key, &tally[3]);
     if (formulas.claim && !evaluator_.truth(*formulas.claim) && is_known) disagree(state);
   }
   return is_known ? std::optional(tally) : std::nullopt;

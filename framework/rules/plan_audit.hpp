@@ -5,6 +5,7 @@
 // must follow from what it says of the options that the interpreter lists.
 #pragma once
 
+#include <grundy/detail/engine.hpp>
 #include <grundy/detail/rules.hpp>
 #include <random>
 #include <set>
@@ -38,11 +39,12 @@ class PlanAudit {
   };
   /// A sweep's formulas, in the fields. An `ask` is for one of the `Answers`. All but the first may be null.
   struct Formulas {
-    Expr swept, where, sum, claim;
+    Expr swept, where, sum, claim, by;
+    Int first_key;
     std::span<const std::pair<Expr, Int>> inputs;  // other variables, with their values
   };
-  /// The positions that are selected, those that are left out, and the sum.
-  using Tally = std::array<Int, 3>;
+  /// The positions that are selected, those that are left out, the sum, and the sum of the keys less the first.
+  using Tally = std::array<Int, 4>;
   /// Each is its parts in ascending order.
   using Options = std::set<std::vector<Position>>;
 
@@ -53,6 +55,8 @@ class PlanAudit {
   void heaps(const std::function<std::shared_ptr<const HeapRules>(Int last)>& takes);
   /// False if it is not yet time to, and then these rows should be part of the next.
   bool table(const Rows& rows, const Answers& answers);
+  /// The same for the outcomes of a game with cycles.
+  void loopy_table(const Rows& rows, const std::function<detail::Result(Words state)>& find);
   /// `tally(cell, length)` is over so many cells along the last axis, and is empty if native code gives up there.
   void totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
               const std::function<std::optional<Tally>(Words cell, Int length)>& tally);
@@ -64,11 +68,12 @@ class PlanAudit {
  private:
   template <class Compare>
   bool take_turn(bool is_first, Compare compare, Steps kept_back = 0);
-  void check_cells(const Rows& rows, const Answers& answers);
+  void check_cells(const Rows& rows, const std::function<void(const Position&)>& visit);
   void check_options(Words state, const std::function<std::optional<Options>()>& list);
   void check_totals(const Rows& rows, const Answers& answers, const Formulas& formulas,
                     const std::function<std::optional<Tally>(Words, Int)>& tally);
   bool is_position(Words state);
+  std::optional<Int> find_image(Words option, const Answers& answers) const;
   std::optional<detail::Options> options_of(Words state);
   std::optional<Position> check(Words state, const Answers& answers);
   void check_margin(Words state, Int margin, const Answers& answers);

@@ -19,7 +19,10 @@ constexpr double small_table = 1 << 26;
 constexpr double cells_per_position = 128;
 constexpr double scanned_cells_per_position = 24;  // where each cell takes a loop over its moves
 constexpr double steps_per_searched_step = 8;
-constexpr double diagonal_cells = 8;       // the same for a table of diagonals, beside one of rows
+constexpr double diagonal_cells = 8;         // the same for a table of diagonals, beside one of rows
+constexpr double worth_constants = 1 << 24;  // positions of a game, which then gets a program of its own
+constexpr double square_waste = 4;           // a sorted table that is so much larger than an unsorted one saves nothing
+constexpr int most_universes = 64;
 constexpr double largest_stream = 0x1p60;  // cells, whose index must not overflow
 
 constexpr std::size_t most_remembered = 1 << 12;  // answers
@@ -62,9 +65,22 @@ PlannedEngine::PlannedEngine(Planner& planner, PlanAudit& audit, const detail::R
       interpreter_(rules, context.convention),
       policy_{&context, context.native || context.patience == 0},
       has_numbers_(rules.width() == planner.rules().fields.size()),
+      unrolled_(planner, policy_),
       name_(std::move(name)),
       prunes_(rules.splits() && !context.misere()),
       listers_(planner.rules(), [this] { return planner_->shape(Planner::sizes.size() - 1); }, context, audit) {}
+
+/// The games of a sweep share a program, so the work on all of them counts towards compiling it.
+void PlannedEngine::expect_sweep(Extent extent) {
+  expected_ = std::move(extent);
+  const Context& context = *policy_.context;
+  if (expected_.positions < worth_constants && planner_->open(expected_.parameters) &&
+      expected_.positions >= positions_to_plan && context.work->thread == std::this_thread::get_id() &&
+      detail::step_count.spent - context.work->started > context.patience) {
+    const plan::Layout* const layout = planner_->layout({.size = size_for(expected_.box), .open = true});
+    policy_.may_compile = policy_.may_compile || (layout != nullptr && !layout->shape->inputs.empty());
+  }
+}
 
 std::optional<Nimber> PlannedEngine::grundy(Words state) {
   if (rules_.scores()) return std::nullopt;
@@ -218,9 +234,9 @@ Int PlannedEngine::answer(Words state, Goal goal) {
   for (const native::Table* table : {values_, goal == Goal::outcome ? outcomes_ : nullptr}) {
     const auto found = table != nullptr ? table->find(state) : std::nullopt;
     if (!found) continue;
-    if (!remembers_) return static_cast<Int>(*found);
+    if (!remembers_) return *found;
     if (!confirms(*table, state)) break;
-    return given(state, goal, static_cast<Int>(goal == Goal::outcome ? std::min<Nimber>(*found, 1) : *found));
+    return given(state, goal, goal == Goal::outcome ? std::min<Int>(*found, 1) : *found);
   }
   const auto question = [&](detail::Engine& engine) { return ask_for(goal, engine, state); };
   const auto native = [&]() -> std::optional<Int> {
@@ -239,34 +255,72 @@ Int PlannedEngine::answer(Words state, Goal goal) {
   return found ? *found : question(interpreter_);
 }
 
-native::Table* PlannedEngine::table_for(const native::Box& box, Goal goal) {
+Planner::Form PlannedEngine::form_for(const native::Box& box) {
   const std::size_t expected = size_for(expected_.box);
-  const std::size_t size = std::max(size_for(box), expected + 1 < Planner::sizes.size() ? expected : 0);
-  const plan::Layout* const layout = goal != Goal::margin ? planner_->layout(size) : nullptr;
+  const Planner::Form sorted{.size = std::max(size_for(box), expected + 1 < Planner::sizes.size() ? expected : 0),
+                             .open = true};
+  Planner::Form unsorted = sorted;
+  unsorted.unsorted = true;
+  const native::Box& all = expected_.box.empty() ? box : expected_.box;
+  const auto cells = [&](Planner::Form form) {
+    const plan::Layout* const layout = planner_->layout(form);
+    const auto extents = layout != nullptr ? layout->extents(all) : std::nullopt;
+    return extents ? native::volume_of(*extents) : HUGE_VAL;
+  };
+  if (planner_->rules().symmetric.empty() || cells(sorted) < positions_to_compile) return sorted;
+  return square_waste * cells(unsorted) < cells(sorted) ? unsorted : sorted;
+}
+
+native::Table* PlannedEngine::table_for(const native::Box& box, Goal goal) {
+  const plan::Layout* const layout = planner_->layout(form_for(box));
   if (layout == nullptr) return nullptr;
   const bool is_sieve = goal == Goal::outcome && !policy_.context->misere() && layout->suits_sieve();
-  native::Table& table = tables_.try_emplace({size, is_sieve}, *layout, is_sieve, policy_, *audit_).first->second;
+  native::Table& table = tables_.try_emplace({layout, is_sieve}, *layout, is_sieve, policy_, audit_).first->second;
   return (is_sieve ? outcomes_ : values_) = &table;
 }
 
 std::optional<Int> PlannedEngine::natively(Words state, Goal goal) {
-  if (const auto found = allowance_ != 0 && !tableless_ ? by_search(state, goal, allowance_) : std::nullopt)
-    return found;
-  const native::Box box = has_numbers_ ? box_of(state) : native::Box();
-  native::Table* const table = has_numbers_ && !tableless_ ? table_for(box, goal) : nullptr;
-  if (const auto size = table != nullptr ? table->size_for(box) : std::nullopt) {
-    // Play may reach only a sliver of the table, so a search gets the first try, for a fraction of the table's cost.
-    const bool is_due = size->steps <= small_table || is_dense(*size, expected_.positions);
-    allowance_ = is_due ? 0 : static_cast<Int>(std::min(size->steps / steps_per_searched_step, largest_stream));
-    if (const auto found = allowance_ != 0 ? by_search(state, goal, allowance_) : std::nullopt) return found;
-    allowance_ = 0;
-    if (const auto found = table->cover(box, expected_.box) ? table->find(state) : std::nullopt) {
-      audit_->play(state, 1, table->answers());
-      return static_cast<Int>(*found);
-    }
-  }
-  tableless_ = true;
+  if (const auto found = by_bits(state, goal)) return found;
+  if (const auto found = tableless_ ? std::nullopt : by_table(state, goal)) return found;
+  tableless_ = tableless_ || has_numbers_;
   return by_search(state, goal, INT64_MAX);
+}
+
+/// Play may reach only a sliver of the table, so a search gets the first try, for a fraction of the table's cost.
+std::optional<Int> PlannedEngine::by_table(Words state, Goal goal) {
+  if (const auto found = allowance_ != 0 ? by_search(state, goal, allowance_) : std::nullopt) return found;
+  const Position fields = has_numbers_ ? detail::owned(state) : unrolled_.fields_of(state);
+  const native::Box box = box_of(fields);
+  native::Table* const table = has_numbers_ ? table_for(box, goal) : unrolled_.table_for(state);
+  const auto size = table != nullptr ? table->size_for(box) : std::nullopt;
+  if (!size) return std::nullopt;
+  const bool is_due = size->steps <= small_table || is_dense(*size, expected_.positions) || table->find(fields);
+  allowance_ = is_due ? 0 : static_cast<Int>(std::min(size->steps / steps_per_searched_step, largest_stream));
+  if (const auto found = allowance_ != 0 ? by_search(state, goal, allowance_) : std::nullopt) return found;
+  allowance_ = 0;
+  const std::optional<Int> found = table->cover(box, expected_.box) ? table->find(fields) : std::nullopt;
+  if (found && has_numbers_) audit_->play(state, 1, table->answers());
+  if (found && !has_numbers_) audit_search(state, unrolled_.answers(state));
+  return found;
+}
+
+std::optional<Int> PlannedEngine::by_bits(Words state, Goal goal) {
+  if (universes_ < most_universes && SetSolver::suits(planner_->rules(), state) && (!sets_ || !sets_->knows(state))) {
+    sets_ = SetSolver::of(*planner_, state, *policy_.context);
+    universes_ = sets_ ? universes_ + 1 : most_universes;
+  }
+  if (!sets_ || !sets_->knows(state)) return std::nullopt;
+  const Int found = sets_->solve(state, goal == Goal::outcome);
+  audit_search(state, sets_->answers(goal == Goal::outcome));
+  return found;
+}
+
+void PlannedEngine::audit_search(Words root, const PlanAudit::Answers& answers) {
+  if (std::has_single_bit(++searched_)) {
+    audit_->play(root, audited_play, answers);
+  } else if (remembers_ || searched_ % searches_per_audit == 0) {
+    audit_->play(root, 1, answers);
+  }
 }
 
 std::optional<Int> PlannedEngine::by_search(Words state, Goal goal, Int most) {
@@ -283,32 +337,34 @@ std::optional<Int> PlannedEngine::by_search(Words state, Goal goal, Int most) {
     native::Search& search = searches_.try_emplace({size, sought}, *shape, sought, policy_).first->second;
     const Words root = reduced.empty() ? state : reduced[0];
     const std::optional<Int> found = search.solve(root, most);
-    if (found && std::has_single_bit(++searched_)) {
-      audit_->play(root, audited_play, search.answers());
-    } else if (found && (remembers_ || searched_ % searches_per_audit == 0)) {
-      audit_->play(root, 1, search.answers());
-    }
+    if (found) audit_search(root, search.answers());
     if (found || !search.is_outgrown()) return found;
   }
   return std::nullopt;
 }
 
-/// Null unless a few rows of a table suffice for the expected sweep. Diagonals are the better rows if a move stays
-/// within an ordinary one, unless the box is so narrow that they would mostly lie outside it.
+/// Null unless a few rows of a table suffice for the expected sweep. Rows should be long. Diagonals are the better rows
+/// if a move stays within an ordinary one, unless the box is so narrow that they would be short or mostly outside it.
 const plan::Layout* PlannedEngine::streaming_layout() {
-  const std::size_t size = size_for(expected_.box);
-  const auto if_dense = [&](const plan::Layout* layout, double most_cells) -> const plan::Layout* {
+  constexpr Int short_row = 64;
+  constexpr Int longest_turned = 1 << 26;
+  using Choice = std::pair<const plan::Layout*, Int>;  // with the length of its rows, or 0 if there is none
+  const auto if_dense = [&](bool diagonal, bool turned) -> Choice {
+    const plan::Layout* const layout = planner_->layout({size_for(expected_.box), diagonal, turned, true, true});
     const auto extents = layout != nullptr && layout->look_back() ? layout->extents(expected_.box) : std::nullopt;
-    const double cells = extents ? native::volume_of(*extents) : HUGE_VAL;
-    return cells <= std::min(most_cells * expected_.positions, largest_stream) ? layout : nullptr;
+    const double most_cells = (diagonal ? diagonal_cells : cells_per_position) * expected_.positions;
+    return extents && native::volume_of(*extents) <= std::min(most_cells, largest_stream)
+               ? Choice(layout, extents->back())
+               : Choice();
   };
-  const plan::Layout* const plain = if_dense(planner_->layout(size), cells_per_position);
-  const auto stays = [](const plan::TableLine& line) {
-    return line.offset && plan::leading_axis(*line.offset) + 1 == line.offset->size();
-  };
-  if (plain == nullptr || plain->axes.size() == 1 || std::ranges::none_of(plain->lines, stays)) return plain;
-  const plan::Layout* const diagonal = if_dense(planner_->layout(size, true), diagonal_cells);
-  return diagonal != nullptr ? diagonal : plain;
+  Choice best = if_dense(false, false);
+  if (best.first == nullptr || best.first->axes.size() == 1) return best.first;
+  if (const Choice turned = best.second < short_row ? if_dense(false, true) : best;
+      turned.second > best.second && turned.second <= longest_turned)
+    best = turned;
+  const auto stays = [](const plan::TableLine& line) { return line.stride && !line.stride->leaves_row; };
+  const Choice diagonal = std::ranges::any_of(best.first->lines, stays) ? if_dense(true, false) : Choice();
+  return diagonal.second >= std::min(short_row, best.second) ? diagonal.first : best.first;
 }
 
 std::optional<native::Sums> PlannedEngine::total(const native::Survey& survey, bool with_values) {
@@ -335,6 +391,17 @@ std::optional<native::Sums> PlannedEngine::total(const native::Survey& survey, b
       return std::nullopt;  // the table itself still serves
     }
   });
+}
+
+std::string describe_plan(Planner& planner, Words state, const Context& context) {
+  if (state.empty() || std::ranges::none_of(planner.rules().fields, &Node::depth))
+    return planner.describe(context.misere());
+  if (SetSolver::suits(planner.rules(), state) && SetSolver::of(planner, state, context))
+    return "The set's elements are known in advance, so a position is one word of bits, which needs no compiler.";
+  const native::CompilePolicy policy{&context, false};
+  if (platform::has_compiler() && UnrolledTables(planner, policy).table_for(state) != nullptr)
+    return "No move changes a length, so native code fills a dense table with an axis for each element.";
+  return planner.describe(context.misere());
 }
 
 }  // namespace grundy::rules

@@ -9,6 +9,8 @@
 #include "rules/native/search.hpp"
 #include "rules/native/table.hpp"
 #include "rules/planner.hpp"
+#include "rules/set_solver.hpp"
+#include "rules/unrolled_tables.hpp"
 
 namespace grundy::rules {
 
@@ -18,6 +20,7 @@ class PlannedEngine : public detail::Engine {
   struct Extent {
     native::Box box{};
     double positions = 0;
+    std::vector<std::string> parameters{};  // that it sweeps too
   };
 
   PlannedEngine(Planner& planner, PlanAudit& audit, const detail::Rules& rules, const Context& context,
@@ -30,7 +33,7 @@ class PlannedEngine : public detail::Engine {
   std::optional<std::int64_t> margin(Words state) override;
 
   /// A hint that these positions will be asked about.
-  void expect_sweep(Extent extent) { expected_ = std::move(extent); }
+  void expect_sweep(Extent extent);
   /// Over the sweep that is expected. Empty if its positions must be visited one by one, at least for now.
   std::optional<native::Sums> total(const native::Survey& survey, bool with_values);
   /// Whether there has been enough work to be worth compiling.
@@ -64,9 +67,13 @@ class PlannedEngine : public detail::Engine {
   bool may_prune() const;
   bool suits_pruning(Words state);
   std::optional<Int> natively(Words state, Goal goal);
+  std::optional<Int> by_table(Words state, Goal goal);
+  std::optional<Int> by_bits(Words state, Goal goal);
+  void audit_search(Words root, const PlanAudit::Answers& answers);
   std::optional<Int> by_search(Words state, Goal goal, Int most);
   native::Table* table_for(const native::Box& box, Goal goal);
   const plan::Layout* streaming_layout();
+  Planner::Form form_for(const native::Box& box);
   template <class Work>
   auto attempt(Work work) -> decltype(work());
 
@@ -86,7 +93,10 @@ class PlannedEngine : public detail::Engine {
   std::uint64_t given_up_ = 0;
   Int allowance_ = 0;       // the steps that a search may take before a table is considered again
   bool tableless_ = false;  // a table has failed
-  std::map<std::pair<std::size_t, bool>, native::Table> tables_;  // by size, and whether it is a sieve
+  std::map<std::pair<const plan::Layout*, bool>, native::Table> tables_;  // and whether it is a sieve
+  UnrolledTables unrolled_;
+  std::unique_ptr<SetSolver> sets_;
+  int universes_ = 0;  // that were sought for that
   std::map<std::pair<std::size_t, Goal>, native::Search> searches_;
   native::Table* values_ = nullptr;  // the last that were used
   native::Table* outcomes_ = nullptr;
@@ -95,5 +105,8 @@ class PlannedEngine : public detail::Engine {
   native::Listers listers_;
   std::optional<engines::SearchEngine> pruned_;
 };
+
+/// A sentence or two: the plan for play from the position, which may be empty, and what would make it faster.
+std::string describe_plan(Planner& planner, Words state, const Context& context);
 
 }  // namespace grundy::rules

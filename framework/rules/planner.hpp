@@ -12,13 +12,28 @@ class Planner : boost::noncopyable {
   /// The sizes of number for which plans are made. A smaller one needs fewer checks.
   static constexpr std::array<Int, 3> sizes{Int{1} << 20, Int{1} << 31, Int{1} << 62};
 
+  /// Of a table.
+  struct Form {
+    std::size_t size = 0;
+    bool diagonal = false;  // for these two, see `Layout::of`
+    bool turned = false;
+    bool unsorted = false;  // it makes no use of `symmetric`, and so needs no square box
+    bool open = false;      // the swept parameters are inputs, unless that makes for a worse plan
+
+    auto operator<=>(const Form&) const = default;
+  };
+
   Planner(std::shared_ptr<const lang::RuleSet> rules, Words parameters, Budget& budget);
 
   const lang::RuleSet& rules() const { return *rules_; }
   /// Each is null if it does not suit the game, and is worked out when it is first wanted. `size` indexes `sizes`.
   const plan::HeapShape* heaps();
   const plan::Shape* shape(std::size_t size);
-  const plan::Layout* layout(std::size_t size, bool diagonal = false);
+  const plan::Layout* layout(Form form);
+  /// These parameters are swept, so a table may leave them open. False if that suits none of them.
+  bool open(const std::vector<std::string>& parameters);
+  /// It knows all the parameters.
+  lang::Constants& constants() { return constants_; }
 
   /// Whether all the states in the box are surely positions.
   bool admits_all(const std::vector<lang::Range>& box);
@@ -37,13 +52,17 @@ class Planner : boost::noncopyable {
 
   template <class Plan, class Make>
   const Plan* get(Lazy<Plan>& lazy, Make make);
+  const plan::Shape* shape(Form form);
 
   std::shared_ptr<const lang::RuleSet> rules_;
   Budget* budget_;
   lang::Constants constants_;
   Lazy<plan::HeapShape> heaps_;
-  std::array<Lazy<plan::Shape>, sizes.size()> shapes_;
-  std::map<std::pair<std::size_t, bool>, Lazy<plan::Layout>> layouts_;
+  std::optional<lang::RuleSet> unsorted_;
+  std::vector<plan::Input> inputs_;
+  std::optional<lang::Constants> others_;  // the parameters that are no inputs
+  std::map<Form, Lazy<plan::Shape>> shapes_;
+  std::map<Form, Lazy<plan::Layout>> layouts_;
 };
 
 }  // namespace grundy::rules

@@ -32,6 +32,9 @@ class CanonicalEngine final : public detail::Engine {
   std::optional<std::int64_t> margin(Words state) override {
     return ask({detail::owned(state)}, &Engine::margin, state);
   }
+  std::optional<std::vector<Nimber>> exits(Words state) override {
+    return ask({detail::owned(state)}, &Engine::exits, state);
+  }
   bool has_value(Words state, Nimber value) override {
     return ask({detail::owned(state)}, &Engine::has_value, state, value);
   }

@@ -5,6 +5,7 @@
 #include "engines/heap_engine.hpp"
 #include "loading/fields.hpp"
 #include "rules/interpret/scripted_game.hpp"
+#include "rules/loopy_box.hpp"
 #include "rules/planned_engine.hpp"
 #include "sums/game.hpp"
 
@@ -44,10 +45,11 @@ Game::Game(GameType type, Words parameters, const Context& context)
   if (!type_.scripted) return;
   refuse_if_endless(type_, parameters_);
   rules::offer_heap_rules(type_.table, instance_.get(), {});
-  if (context.native && rules_.loopy()) rules::native::refuse_native("a loopy game is always interpreted");
+  if (context.native && rules_.loopy() && rules_.splits())
+    rules::native::refuse_native("a loopy game that splits is always interpreted");
   if (context.native && context.misere() && rules_.splits())
     rules::native::refuse_native("misère play of a game that splits is always interpreted");
-  if (!context.plain && !rules_.loopy()) make_plan();
+  if (!context.plain) make_plan();
 }
 
 void Game::make_plan() {
@@ -73,9 +75,9 @@ void Game::make_plan() {
 
 Game::~Game() = default;
 
-/// Calls `use` with the engines that the game could have.
+/// Calls `use` with the engines that the game could have. They can tell their plans if there is a position.
 template <class Use>
-auto Game::with_engines(bool with_plan, Use use) {
+auto Game::with_engines(std::optional<Words> to_describe, Use use) {
   const engines::GameName name{type_.full_name(), [this] {
                                  const std::string file = type_.checksum();
                                  return fmt::format("{}:{}:{}", file.empty() ? type_.name : file, type_.variant,
@@ -84,11 +86,18 @@ auto Game::with_engines(bool with_plan, Use use) {
   engines::Extras extras{.expander = type_.expander};
   if (context_.misere()) extras.misere_period = period_theorem();
   if (needs_canonical(*this)) extras.canonical = [this] { return canonical_engine(*this); };
-  if (with_plan)
-    extras.plan = [this] {
-      return can().heaps && !context_.misere() ? planner_->describe_heaps() : planner_->describe(context_.misere());
+  if (to_describe)
+    extras.plan = [this, state = *to_describe] {
+      if (!planner_) return std::string();
+      if (can().loopy) return rules::describe_loopy(*planner_, context_);
+      return can().heaps && !context_.misere() ? planner_->describe_heaps()
+                                               : rules::describe_plan(*planner_, state, context_);
     };
-  if (planner_) {
+  if (planner_ && can().loopy) {
+    extras.numbering = [this](bool may_compile, bool with_value) {
+      return rules::loopy_box(*planner_, *audit_, rules_, context_, may_compile, with_value);
+    };
+  } else if (planner_) {
     extras.planned = [&] {
       auto engine = std::make_unique<rules::PlannedEngine>(*planner_, *audit_, rules_, context_, name);
       if (!can().heaps) planned_ = engine.get();
@@ -102,7 +111,7 @@ detail::Engine& Game::engine() {
   if (choice_.engine) return *choice_.engine;
   // The steps of other threads cannot be counted, but the heap engine counts its work by the heap.
   if (Share::decides() && !can().heaps) context_.threads = 1;
-  choice_ = with_engines(false, [&](const auto& methods) { return *drive(methods, *context_.budget).answer; });
+  choice_ = with_engines(std::nullopt, [&](const auto& methods) { return *drive(methods, *context_.budget).answer; });
   return *choice_.engine;
 }
 
@@ -118,7 +127,7 @@ bool Game::admits_all(Words state, std::size_t field, std::int64_t last) {
   return planner_->admits_all(box);
 }
 
-std::string Game::plan() { return with_engines(true, engines::describe<engines::Choice>); }
+std::string Game::plan(Words state) { return with_engines(state, engines::describe<engines::Choice>); }
 
 engines::HeapEngine* Game::heap_engine() {
   engine();
@@ -133,7 +142,7 @@ Assessment Game::assess(Words state, bool with_value) {
   return ask([&](detail::Engine& engine) -> Assessment {
     if (const auto value = with_value ? engine.grundy(state) : std::nullopt)
       return {detail::loss_if(*value == 0), value};
-    return {engine.outcome(state), std::nullopt, engine.margin(state)};
+    return {engine.outcome(state), std::nullopt, engine.margin(state), with_value ? engine.exits(state) : std::nullopt};
   });
 }
 

@@ -22,6 +22,7 @@ struct Assessment {
   Result outcome = Result::unknown;
   std::optional<Nimber> grundy{};
   std::optional<std::int64_t> margin{};
+  std::optional<std::vector<Nimber>> exits{};  // if the value is known to be infinite
 };
 
 class Game : boost::noncopyable {
@@ -43,8 +44,8 @@ class Game : boost::noncopyable {
   rules::PlannedEngine* planned_engine();
   /// Whether each is surely a position: `state` with any number from its word `field` to `last` as that word.
   bool admits_all(Words state, std::size_t field, std::int64_t last);
-  /// A sentence or two on how the game is solved, and what would make that faster.
-  std::string plan();
+  /// A sentence or two on how the game is solved, and what would make that faster. That can depend on the position.
+  std::string plan(Words state = {});
 
   /// Runs `question(engine)`. A cycle comes out with its positions written as the user would.
   template <class Question>
@@ -76,7 +77,7 @@ class Game : boost::noncopyable {
  private:
   void make_plan();
   template <class Use>
-  auto with_engines(bool with_plan, Use use);
+  auto with_engines(std::optional<Words> to_describe, Use use);
   detail::Engine& engine();
   [[noreturn]] void explain(const detail::Cycle& cycle);
 

@@ -2,52 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "sums/nimbers.hpp"
+
 namespace grundy::sums {
+
 namespace {
 
-/// Grundy values from the engines, or from a game's own theorem.
-class Nimbers final : public Theory {
- public:
-  /// The options of a position that is too large are taken from the theorem too, however small they are.
-  Nimbers(bool by_theorem, bool may_steer) : by_theorem_(by_theorem), may_steer_(may_steer) {}
-
-  std::optional<Class> of(Game& game, Words state) override {
-    if (!computes(game)) return static_cast<Nimber>(game.rules().ask_number(game.table().theorem, state));
-    return game.ask([&](detail::Engine& engine) { return engine.required_grundy(state); });
-  }
-
-  std::optional<Class> of_sum(std::span<const Term> terms) override {
-    Class total = 0;
-    for (const Term& term : terms) {
-      if (term.heaps.size() != 0 && computes(*term.game))
-        term.game->ask([&](detail::Engine& engine) { engine.expect(term.largest_word()); });
-      term.each_part([&](Words state) {
-        total ^= *of(*term.game, state);
-        return true;
-      });
-    }
-    return total;
-  }
-
- private:
-  bool computes(const Game& game) const { return !by_theorem_ || game.table().theorem == nullptr; }
-
-  /// That an option has one value may be far easier to decide than its value.
-  bool wins(const Part& part, const detail::MoveView& move) override {
-    const std::int64_t* next = move.result;
-    if (*next++ != 1 || part.game.table().theorem != nullptr) return Theory::wins(part, move);
-    return part.game.ask(
-        [&](detail::Engine& engine) { return engine.has_value(detail::take_words(next), part.others); });
-  }
-
-  std::size_t search(const Part& part, Winning& winning) override {
-    const bool steers = may_steer_ && part.game.table().moves_to != nullptr;
-    return steers ? try_moves_to(part, part.others, winning) : Theory::search(part, winning);
-  }
-
-  bool by_theorem_;
-  bool may_steer_;
-};
+bool is_earlier(const Play& a, const Play& b) { return std::tie(a.part, a.move) < std::tie(b.part, b.move); }
 
 }  // namespace
 
@@ -68,11 +29,13 @@ void Match::restore(std::vector<Term> terms) {
   total_.reset();
   size_ = 0;
   for (const Term& term : terms_) size_ += term.parts();
-  if (misere_ || loopy_) return;
+  if (misere_) return;
   uses_theorem_ = use_theorems_ && std::ranges::any_of(terms_, [](const Term& term) {
                     return term.game->table().theorem != nullptr && term.largest_word() > theorem_threshold;
                   });
-  theory_ = std::make_unique<Nimbers>(uses_theorem_, uses_theorem_ || (use_theorems_ && size_ != terms_.size()));
+  const bool may_steer = uses_theorem_ || (use_theorems_ && size_ != terms_.size());
+  if (!loopy_) theory_ = std::make_unique<Nimbers>(uses_theorem_, may_steer);
+  if (loopy_ && use_theorems_) smith_ = std::make_shared<SmithValues>(uses_theorem_, may_steer);
 }
 
 void Match::use_only(std::unique_ptr<Theory> theory, std::string theorem) {
@@ -127,10 +90,13 @@ Assessment Match::assess(const Play& play, bool with_value) {
 
 Assessment Match::assess(const std::vector<Term>& terms, bool with_value) {
   if (terms.empty())
-    return {detail::loss_if(!misere_), with_value && !loopy_ ? std::optional<Nimber>(misere_) : std::nullopt};
+    return {detail::loss_if(!misere_),
+            with_value && !(loopy_ && misere_) ? std::optional<Nimber>(misere_) : std::nullopt};
   if (const auto known = shortcut_ ? shortcut_->assess(terms, with_value) : std::nullopt) return *known;
   if (terms.size() == 1 && !uses_theorem_) return terms[0].game->assess(terms[0].state, with_value);
   if (theory_) return by_theory(theory_->of_sum(terms), with_value);
+  if (const auto sum = smith_ ? smith_->of_sum(terms) : std::nullopt)
+    return with_value ? smith_->assess(*sum) : Assessment{smith_->assess(*sum).outcome};
   if (!product_) {
     Game& any = *terms[0].game;
     product_ = loopy_ ? loopy_sum_engine(any.rules(), any.context()) : detail::misere_sum_engine(any.rules());
@@ -138,17 +104,21 @@ Assessment Match::assess(const std::vector<Term>& terms, bool with_value) {
   const std::vector<detail::Part> parts = terms | transform(&Term::as_part) | to_vector;
   if (const auto value = with_value ? product_->grundy_of_mixed(parts) : std::nullopt)
     return {detail::loss_if(*value == 0), value};
-  return {product_->outcome_of_mixed(parts)};
+  return {.outcome = product_->outcome_of_mixed(parts),
+          .exits = with_value ? product_->exits_of_mixed(parts) : std::nullopt};
+}
+
+std::vector<Play> Match::plays_in(std::size_t index, std::vector<Play> earlier) const {
+  const Term term = part(index);
+  detail::Rules& rules = term.game->rules();
+  detail::each_move(rules.moves(term.state),
+                    [&](const detail::MoveView& move) { add_play(earlier, index, move, rules.budget()); });
+  return earlier;
 }
 
 std::vector<Play> Match::plays() {
   std::vector<Play> all;
-  for (std::size_t index = 0; index < size_; ++index) {
-    const Term term = part(index);
-    detail::Rules& rules = term.game->rules();
-    detail::each_move(rules.moves(term.state),
-                      [&](const detail::MoveView& move) { add_play(all, index, move, rules.budget()); });
-  }
+  for (std::size_t index = 0; index < size_; ++index) all = plays_in(index, std::move(all));
   return all;
 }
 
@@ -178,6 +148,40 @@ Result Match::judge(const Play& play) {
   return detail::for_mover(option.outcome, option.margin, play.score);
 }
 
+/// False if some value that matters depends on the bound, so that the sum must be played out.
+bool Match::wins_by_smith(Winning& winning) {
+  const std::optional<Theory::Class> sum = smith_ && size_ > 1 ? smith_->of_sum(terms_) : std::nullopt;
+  if (!sum) return false;
+  smith_->has_missed();
+  Winning found = smith_->winning_plays(terms_, *sum);
+  if (smith_->has_missed()) return false;
+  winning = std::move(found);
+  return true;
+}
+
+/// The parts with cycles go first, since the others may have a great many moves.
+Winning Match::drawing_plays() {
+  constexpr std::size_t most_listed = 1000;
+  Winning drawing;
+  if (!loopy_ || assess(false).outcome != Result::draw) return drawing;
+  for (const bool loopy : {true, false}) {
+    for (std::size_t index = 0; index < size_; ++index) {
+      const Term term = part(index);
+      if (term.game->can().loopy != loopy) continue;
+      const bool is_left_out =
+          drawing.plays.size() >= most_listed || (!loopy && std::cmp_greater(term.largest_word(), most_listed));
+      drawing.complete = drawing.complete && !is_left_out;
+      for (Play& play : is_left_out ? std::vector<Play>() : plays_in(index)) {
+        const Result result = judge(play);
+        drawing.complete = drawing.complete && result != Result::unknown;
+        if (result == Result::draw) drawing.plays.push_back(std::move(play));
+      }
+    }
+  }
+  std::ranges::stable_sort(drawing.plays, is_earlier);
+  return drawing;
+}
+
 Winning Match::winning_plays() {
   const Result outcome = assess(false).outcome;
   Winning winning{.plays = {}, .undecided = outcome == Result::unknown};
@@ -186,7 +190,7 @@ Winning Match::winning_plays() {
   } else if (outcome == Result::win && theory_ &&
              (size_ > 1 || uses_theorem_ || terms_[0].game->table().heap_rules != nullptr)) {
     winning = theory_->winning_plays(terms_, total().value_or(0));
-  } else if (outcome == Result::win) {
+  } else if (outcome == Result::win && !wins_by_smith(winning)) {
     for (Play& play : plays()) {
       const Result result = judge(play);
       winning.undecided = winning.undecided || result == Result::unknown;
@@ -194,8 +198,7 @@ Winning Match::winning_plays() {
     }
   }
   winning.complete = winning.complete && !winning.undecided;
-  std::ranges::stable_sort(
-      winning.plays, [](const Play& a, const Play& b) { return std::tie(a.part, a.move) < std::tie(b.part, b.move); });
+  std::ranges::stable_sort(winning.plays, is_earlier);
   return winning;
 }
 

@@ -5,6 +5,8 @@
 
 namespace grundy::sums {
 
+class SmithValues;
+
 class Match {
  public:
   /// A position with a field past this is too large to compute, if its game has a theorem.
@@ -44,6 +46,8 @@ class Match {
   /// Null unless the match was assessed by misère theory.
   Theory* misere_theory() { return shortcut_ ? shortcut_->theory() : nullptr; }
   Winning winning_plays();
+  /// Those that keep a draw, if there are cycles. Of a large sum, only some.
+  Winning drawing_plays();
   std::vector<Play> plays();
   /// Quick however many moves a heap has.
   FirstPlays first_plays(std::size_t at_most);
@@ -60,6 +64,8 @@ class Match {
   Assessment assess(const std::vector<Term>& terms, bool with_value);
   Assessment by_theory(std::optional<Theory::Class> sum, bool with_value) const;
   std::optional<Theory::Class> total();
+  bool wins_by_smith(Winning& winning);
+  std::vector<Play> plays_in(std::size_t index, std::vector<Play> earlier = {}) const;
 
   std::vector<Term> terms_;
   bool use_theorems_;
@@ -68,7 +74,8 @@ class Match {
   std::size_t size_ = 0;
   bool uses_theorem_ = false;
   std::string theorem_;
-  std::unique_ptr<Theory> theory_;  // null if the parts' values do not add by xor
+  std::unique_ptr<Theory> theory_;      // null if the parts' values do not add by xor
+  std::shared_ptr<SmithValues> smith_;  // in its place if there are cycles
   std::optional<Theory::Class> total_;
   std::unique_ptr<detail::ProductEngine> product_;  // for sums that xor cannot settle
   std::unique_ptr<Shortcut> shortcut_;

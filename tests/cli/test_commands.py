@@ -152,7 +152,7 @@ class Trouble(Case):
     def test_bad_input_names_its_cause(self):
         for line, cause in (("tabel nim", "did you mean 'table'"), ("table nim n=1 --misre", "did you mean '--misere'"),
                             ("table nim m=1", "did you mean 'n'"), ("table nim n=1 k=2", "has no 'k'"), ("solve nim n=1..3", "'table'"),
-                            ("table nim n=1..1,500", "comma"), ("verify nim 'n = g' n=1", "column 3"), ("table nim n=1 --memory lots", "512M"),
+                            ("table nim n=1..1,500", "comma"), ("verify nim 'n = g' n=1", "== compares"), ("table nim n=1 --memory lots", "512M"),
                             ("solve can-i-win max=65 target=9", "0 to 64"), ("solve can-i-win max=1e12 target=9", "overflows"),
                             ("table nim n=0..3 --sum 4e18", "overflows"), ("solve chomp board=.#/..", "staircase"), ("solve cram board=../.", "ragged"),
                             ("solve stone-game piles=1 --misere", "misère"), ("period wythoff", "one heap"), ("table octal:0.? n=1", "family")):

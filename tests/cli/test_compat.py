@@ -50,7 +50,7 @@ class Compat(Case):
             self.assertEqual(self.column(f"{line} --out {name}", field, 3), [777] * 8)
 
     def test_stored_checkpoints_are_continued(self):
-        for name, line in (("checkpoint_v1", "table officers n=0..13000 --sum g"), ("search_checkpoint_v1", "solve cram rows=5 cols=6 --explain")):
+        for name, line in (("checkpoint_v1", "table officers n=0..13000 --sum g"), ("search_checkpoint_v1", "solve cram rows=5 cols=6 --explain --threads 1")):
             stored = (self.folder / name).read_bytes()
             self.assertEqual(self.text(f"{line} --checkpoint {name}"), self.text(f"{line} --checkpoint fresh-{name}"))
             continued = (self.folder / name).read_bytes()

@@ -139,7 +139,7 @@ class GeneratedCode(Compiling):
     def test_long_work_can_be_stopped(self):
         """Each would take hours. The second run finds the code in the cache, so its time is spent in there."""
         for condition in (
-            "n * x + 1 in L",
+            "n * x + 1 in L[x % 2:]",
             "count(L, n * x + 1) > 0",
             "len(L[x % 9:] - [n]) > x",
             "L[x % 2:] < L[n % 2:]",

@@ -25,8 +25,8 @@ class Native(Case):
                 self.fails(f"solve {job} --engine native", "native engine cannot be used", env={"CXX": compiler})
             self.assertEqual(self.json(f"solve {job} --engine native")["grundy"], value)
         self.fails("solve rows.game s=1,1 --misere --engine native", "misère play of a game that splits")
-        self.write("loop.game", "state n >= 0\nloopy\nmove -> (n + 1) % 3\n")
-        self.fails("solve loop.game n=0 --engine native", "loopy")
+        self.write("loop.game", "state s: list\nloopy\nmove -> reversed(s)\n")
+        self.fails("solve loop.game s=1,2 --engine native", "loopy")
         self.assertEqual(self.json("solve nim 1 2 --engine native")["grundy"], 3)
 
     def test_wrongly_compiled_code_gives_way_to_the_interpreter(self):
@@ -38,7 +38,7 @@ class Native(Case):
                 (ROOK, f"table {box} --sum g+1", "s/add(job, row_sum,/add(job, 1 + row_sum,/"),
                 (ROOK, f"table {box} --where g==0 --count", "s/ == Int{0})/ != Int{0})/"),
                 (ROOK, f"verify {box} g>0", r"s/^require(job, (as<Int>(as<Int>(t.*//"),
-                (STEPS, f"table {box} --sum g", r"s/ahead\[u\] |= /ahead[u] = /"),
+                (STEPS, f"table {box} --sum g", r"s/ahead\[u - low\] |= /ahead[u - low] = /"),
                 (CARDS, "solve a.game s=0..7", r"s/options.add(job, value)/options.add(job, value + 1)/"),
                 (ROWS, "solve a.game s=1,2,3,4,5", r"s/^memo.part(&memo, fields);//"),
             )

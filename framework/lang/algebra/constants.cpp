@@ -3,6 +3,21 @@
 #include "lang/algebra/simplify.hpp"
 
 namespace grundy::lang {
+namespace {
+
+void widen_ends(const View& list, std::pair<Int, Int>& ends) {
+  const Int stride = list.is_range() ? std::max<Int>(list.size() - 1, 1) : 1;
+  for (Int128 i = 0; i < list.size(); i += stride) {
+    const Item element = item_at(list, static_cast<Int>(i));
+    if (list.is_nested()) {
+      widen_ends(element.list, ends);
+    } else {
+      ends = {std::min(ends.first, element.number), std::max(ends.second, element.number)};
+    }
+  }
+}
+
+}  // namespace
 
 void Constants::set(const Node& parameter, const Value& value) {
   parameters_.push_back(parameter.slot());
@@ -29,6 +44,15 @@ std::optional<List> Constants::numbers(const Expr& formula) {
   if (formula->depth != 1) return std::nullopt;
   const std::optional<Value>& found = value(formula);
   return found ? found->list : std::nullopt;
+}
+
+std::optional<std::pair<Int, Int>> Constants::ends(const Expr& formula) {
+  if (const auto found = ends_.find(formula); found != ends_.end()) return found->second;
+  const std::optional<Value>& known = value(formula);
+  if (!known || !known->list) return std::nullopt;
+  std::pair<Int, Int> found{INT64_MAX, INT64_MIN};
+  widen_ends(*known->list, found);
+  return ends_[formula] = found.first <= found.second ? found : std::pair<Int, Int>();
 }
 
 Expr Constants::fold(const Expr& formula) {

@@ -16,6 +16,8 @@ class Constants {
   const std::optional<Value>& value(const Expr& formula);
   /// The same for a list of numbers.
   std::optional<List> numbers(const Expr& formula);
+  /// The least and the greatest number in such a list, at any depth, or zeros if it has none.
+  std::optional<std::pair<Int, Int>> ends(const Expr& formula);
   /// With each constant number worked out. It faults exactly where the formula does.
   Expr fold(const Expr& formula);
   /// It knows the parameters. Other variables are the caller's to set.
@@ -27,6 +29,7 @@ class Constants {
   Evaluator evaluator_;
   std::vector<std::size_t> parameters_;
   std::map<Expr, std::optional<Value>> known_;
+  std::map<Expr, std::pair<Int, Int>> ends_;
 };
 
 inline bool is_number(const Expr& formula, Int value) { return formula->op == Op::number && formula->value == value; }

@@ -117,18 +117,6 @@ Range of_unary(Op op, Range a) {
   return low && high ? Range{*low, *high} : any_number;
 }
 
-std::optional<Range> of_elements(const List& list) {
-  if (list.size() == 0) return std::nullopt;
-  if (list.is_range()) return Range{list[0], list[list.size() - 1]};
-  std::optional<Range> all;
-  for (Int i = 0; i < list.size(); ++i) {
-    const Value element = list.at(i);
-    const auto one = element.list ? of_elements(*element.list) : Range{element.number, element.number};
-    if (one) all = hull(all.value_or(*one), *one);
-  }
-  return all;
-}
-
 Trend opposite(Trend trend) {
   if (trend == Trend::rising) return Trend::falling;
   return trend == Trend::falling ? Trend::rising : trend;
@@ -175,10 +163,9 @@ Range Ranges::of(const Expr& formula) const {
 Range Ranges::of_node(const Expr& formula) const {
   const Node& node = *formula;
   if (node.op == Op::number) return {node.value, node.value};
-  if (node.op == Op::ask) return {0, UINT32_MAX, false};
+  if (node.op == Op::ask) return node.name == "margin" ? any_number : Range{0, UINT32_MAX, false};
   if (node.depth > 0 && constants_ != nullptr) {
-    if (const auto& known = constants_->value(formula); known && known->list)
-      return of_elements(*known->list).value_or(Range{0, 0});
+    if (const auto ends = constants_->ends(formula)) return {ends->first, ends->second};
   }
   if (node.op == Op::variable) {
     const auto found = variables_.find(node.slot());

@@ -83,6 +83,8 @@ Int checked_index(const View& list, Int index) {
 
 bool is_member(const Item& wanted, const View& list) {
   if (list.is_range()) return wanted.number >= list[0] && Int128{wanted.number} - list[0] < list.size();
+  if (list.size() > short_list && list.is_known_to_ascend())
+    return std::binary_search(list.data<Int>(), list.data<Int>() + list.size(), wanted.number);
   const auto has = [&]<class Element>(const Element& element) {
     const Element* const end = list.data<Element>() + list.size();
     return std::find(list.data<Element>(), end, element) != end;
@@ -146,7 +148,7 @@ View sliced(const View& list, Int start, Int end, Int step, Arena& arena) {
 }
 
 View sorted(const View& list, Arena& arena) {
-  if (list.is_range()) return list;
+  if (list.is_range() || list.is_known_to_ascend()) return list;
   return by_element(list.is_nested(), [&]<class Element>(Element /*type*/) -> View {
     if (std::is_sorted(list.data<Element>(), list.data<Element>() + list.size())) return list;
     auto* const copy = elements_of<Element>(list, arena);

@@ -96,6 +96,7 @@ class Hiding : boost::noncopyable {
 void Evaluator::set(std::size_t slot, const Value& value) {
   if (value.list) {
     if (slot >= held_.size()) held_.resize(slot + 1);
+    sorted_.erase(held_[slot].data<Int>());
     slot_view(slot) = held_[slot] = *value.list;
   } else {
     (*this)[slot] = value.number;
@@ -137,6 +138,23 @@ Int Evaluator::compute(const Node& node) {
   }
 }
 
+/// The list, or if it is long and lasts, perhaps a sorted copy. That is made once scans have cost as much as a sort.
+View Evaluator::searched(const Node& node) {
+  constexpr Int longest_scanned = 256;
+  constexpr int scans_per_sort = 32;
+  const View list = view(node);
+  if (list.size() <= longest_scanned || list.is_range() || list.is_nested() || list.is_known_to_ascend()) return list;
+  const bool is_held = node.op == Op::variable && node.slot() < held_.size() &&
+                       held_[node.slot()].data<Int>() == list.data<Int>() && held_[node.slot()].size() == list.size();
+  if (is_held || node.op == Op::once) {
+    auto& [scans, copy] = sorted_[list.data<Int>()];
+    if (copy.size() == 0 && ++scans > scans_per_sort) copy = List::copy_of(sorted(list, arena_));
+    if (copy.size() == list.size()) return View::ascending(copy);
+  }
+  budget_->poll(list.size() / 4);
+  return list;
+}
+
 Int Evaluator::number_from_lists(const Node& node) try {
   budget_->poll();
   const Arena::Frame frame(arena_);
@@ -144,7 +162,7 @@ Int Evaluator::number_from_lists(const Node& node) try {
   switch (node.op) {
     case Op::in: {
       const Item wanted = item(first);
-      return static_cast<Int>(is_member(wanted, view(node.arg(1))));
+      return static_cast<Int>(is_member(wanted, searched(node.arg(1))));
     }
     case Op::same_lists:
     case Op::before: {

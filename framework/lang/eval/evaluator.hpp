@@ -1,6 +1,8 @@
 // Evaluates resolved formulas, one position at a time.
 #pragma once
 
+#include <map>
+
 #include "lang/eval/cursor.hpp"
 #include "lang/eval/primes.hpp"
 #include "lang/tree/expr.hpp"
@@ -74,6 +76,7 @@ class Evaluator {
  private:
   Int compute(const Node& node);
   Int number_from_lists(const Node& node);
+  View searched(const Node& node);
   Int reduce(const Node& node);
   View build(const Node& node);
   View numbers_of(std::span<const Expr> formulas);
@@ -97,7 +100,8 @@ class Evaluator {
   Arena arena_;
   std::uint64_t kept_ = 0;  // rises when a list becomes an element of the list being collected
   Arena lasting_;
-  std::vector<std::optional<View>> computed_;  // for `once` nodes, in `lasting_`
+  std::vector<std::optional<View>> computed_;          // for `once` nodes, in `lasting_`
+  std::map<const Int*, std::pair<int, List>> sorted_;  // by lasting list, the scans of it and then a sorted copy
   Sieve sieve_;
 };
 

@@ -24,9 +24,17 @@ class View {
     return view;
   }
 
+  /// Of numbers that never fall, among which one is found by bisection.
+  static View ascending(const View& numbers) {
+    View view = numbers;
+    view.first_ = numbers.is_range() ? numbers.first_ : -1;
+    return view;
+  }
+
   Int size() const { return size_; }
   bool is_range() const { return data_ == nullptr; }
-  bool is_nested() const { return data_ != nullptr && first_ != 0; }
+  bool is_nested() const { return data_ != nullptr && first_ > 0; }
+  bool is_known_to_ascend() const { return data_ != nullptr && first_ < 0; }
   Int operator[](Int index) const { return is_range() ? first_ + index : data<Int>()[index]; }
   const View& list_at(Int index) const { return data<View>()[index]; }
   /// Of a list that is no range.
@@ -38,7 +46,7 @@ class View {
  private:
   const void* data_ = nullptr;
   Int size_ = 0;
-  Int first_ = 0;  // of a range; otherwise, whether the elements are lists
+  Int first_ = 0;  // of a range; otherwise 1 for lists, and -1 for numbers that are known to ascend
 };
 
 /// Lexicographic.

@@ -94,7 +94,10 @@ class BitReader {
     const auto rest = static_cast<int>(take_gap());
     const auto size = static_cast<Int>((Bits{1} << rest | (rest > 0 ? take(rest) : 0)) - 1);
     if (size == 0) return {};
-    if (levels.size() == 1) return take_numbers(levels[0], size);
+    if (levels.size() == 1) {
+      const View numbers = take_numbers(levels[0], size);
+      return levels[0] == Order::list ? numbers : View::ascending(numbers);
+    }
     View* const lists = arena_->allocate<View>(size);
     for (Int i = 0; i < size; ++i) lists[i] = take_list(levels.subspan(1));
     return {lists, size};
@@ -272,7 +275,10 @@ void require_graph(const Type& type, const View& graph, const std::string& field
 }
 
 Value kept_form(const Type& type, const Value& value, const std::string& field) {
-  return {0, List::copy_of(Scratch().kept(type, value, field))};
+  Scratch scratch;
+  const View kept = scratch.kept(type, value, field);
+  const bool is_unchanged = value.list && !kept.is_nested() && kept.data<Int>() == value.list->data<Int>();
+  return is_unchanged ? value : Value{0, List::copy_of(kept)};
 }
 
 Value read_packed(const grundy_type& type, const std::int64_t*& next) {

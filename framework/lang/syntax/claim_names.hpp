@@ -25,6 +25,8 @@ inline constexpr auto claim_names = std::to_array<ClaimName>({{"g", ClaimName::R
                                                               {"winning", ClaimName::Reserved::in_rules},
                                                               {"remoteness", ClaimName::Reserved::not_at_all},
                                                               {"genus", ClaimName::Reserved::not_at_all},
+                                                              {"finite", ClaimName::Reserved::not_at_all},
+                                                              {"exits", ClaimName::Reserved::not_at_all},
                                                               {"outcome", ClaimName::Reserved::everywhere}});
 
 inline ClaimName::Reserved reservation_of(std::string_view name) {

@@ -130,7 +130,7 @@ class Game:
                 Solution,
                 stage.run(_engine.Game.solve, self._summands(plus, files), bool(outcome), bool(explain), bool(form)),
             )
-        stage.restore_moves(solution.winning_moves + solution.get("options", []))
+        stage.restore_moves(solution.winning_moves + solution.get("drawing_moves", []) + solution.get("options", []))
         return solution
 
     @command

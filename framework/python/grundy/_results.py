@@ -48,8 +48,11 @@ class Solution(Record):
     outcome: str
     grundy: int | None
     margin: int | None
+    exits: list[int] | None
     winning_moves: list[Record]
     all_winning_moves: bool
+    drawing_moves: list[Record]
+    all_drawing_moves: bool
     convention: str
     by_theorem: bool
     options: list[Record]

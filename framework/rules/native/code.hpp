@@ -36,11 +36,19 @@ class Code {
   using Text = std::string;
   using Body = std::function<Text(const Code&)>;
 
+  /// The start of a call that looks for an element in a constant list.
+  struct Test {
+    Text call;
+    bool by_bits;
+  };
   /// What all the places of one program share.
   struct Unit {
     Program program{};
     bool masks = false;  // whether every set that is made may be taken to fit a word
     std::function<Text(const Code&, const Node& ask)> answer{};  // for the questions of a claim
+    std::string_view constants = "job->constants";               // or a copy that no store can change
+    std::size_t inputs = 0;        // the first constants, which the text must not depend on
+    std::map<Expr, Test> tests{};  // by constant list
     int names = 0;
     int lists = 0;  // places so far that make one
   };
@@ -80,6 +88,9 @@ class Code {
   Text checked(Op op, const Text& a, const Text& b) const;
   Text from_lists(const Expr& formula) const;
   Text membership(const Expr& element, const Expr& list) const;
+  std::pair<Expr, Int> near_base(const Expr& number) const;
+  std::optional<Text> sum_of_slice(const Node& slice) const;
+  Test test_for(const lang::List& list, int depth) const;
   Text reduction(const Expr& formula) const;
   Text element(const Expr& formula) const;
   Text element(const Item& item) const;

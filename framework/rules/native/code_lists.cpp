@@ -116,9 +116,10 @@ std::optional<Code::Text> Code::constant_masks(const Expr& lists) const {
 Code::Text Code::constant(const lang::List& value) const {
   std::vector<lang::List>& all = unit_->program.constants;
   const auto same = [&](const lang::List& other) { return other.is_nested() == value.is_nested() && other == value; };
-  const auto place = std::ranges::find_if(all, same) - all.begin();
+  const auto place =
+      std::find_if(all.begin() + static_cast<std::ptrdiff_t>(unit_->inputs), all.end(), same) - all.begin();
   if (place == std::ssize(all)) all.push_back(value);
-  return fmt::format("as<List>(job->constants[{}])", place);
+  return fmt::format("as<List>({}[{}])", unit_->constants, place);
 }
 
 int Code::call_for(const Node& node) const {

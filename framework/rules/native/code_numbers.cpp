@@ -87,6 +87,21 @@ Code::Text Code::checked(Op op, const Text& a, const Text& b) const {
   }
 }
 
+/// Of a constant list, that is a difference of two running totals. Empty if some such sum might overflow.
+std::optional<Code::Text> Code::sum_of_slice(const Node& slice) const {
+  if (slice.op != Op::slice || !lang::is_number(slice.args[3], 1)) return std::nullopt;
+  const std::optional<lang::List> list = ranges_.constants().numbers(slice.args[0]);
+  if (!list || list->size() >= lang::View::max_stored) return std::nullopt;
+  std::vector<Int> totals{0};
+  for (Int i = 0; i < list->size(); ++i) {
+    const Int128 total = Int128{totals.back()} + (*list)[i];
+    if (total < INT64_MIN / 4 || total > INT64_MAX / 4) return std::nullopt;
+    totals.push_back(static_cast<Int>(total));
+  }
+  return fmt::format("sum_between({}, {}, {})", constant(lang::List(std::move(totals))), number(slice.args[1]),
+                     number(slice.args[2]));
+}
+
 Code::Text Code::from_lists(const Expr& formula) const {
   const Node& node = *formula;
   const Expr& first = node.args[0];
@@ -104,6 +119,9 @@ Code::Text Code::from_lists(const Expr& formula) const {
     case Op::count:
       if (is_mask(first)) return membership(node.args[1], first);
       return fmt::format("count<{}>(job, {}, {})", node.arg(1).depth, list(first), element(node.args[1]));
+    case Op::sum:
+      if (std::optional<Text> quick = sum_of_slice(*first)) return std::move(*quick);
+      return reduction(formula);
     case Op::index: return fmt::format("at(job, {}, {})", list(first), number(node.args[1]));
     case Op::mex:
       return is_mask(first) ? fmt::format("as<Int>(__builtin_ctzll(~{}))", mask(first)) : interpreted(formula);
@@ -112,11 +130,51 @@ Code::Text Code::from_lists(const Expr& formula) const {
   }
 }
 
+/// The number as a formula, whose constant is a multiple of 32, plus the rest.
+std::pair<Expr, Int> Code::near_base(const Expr& number) const {
+  constexpr Int step = 32;
+  const bool has_constant = (number->op == Op::add || number->op == Op::subtract) && number->args[1]->op == Op::number;
+  const lang::Range range = ranges_.of(number);
+  if (!has_constant || !range.safe || !range.within(INT64_MIN / 2, INT64_MAX / 2) ||
+      !ranges_.of(number->args[0]).within(INT64_MIN / 4, INT64_MAX / 4))
+    return {number, 0};
+  const Int constant = number->op == Op::add ? number->args[1]->value : -number->args[1]->value;
+  const Int plus = constant & (step - 1);
+  return {lang::make(Op::add, {number->args[0], lang::number(constant - plus)}), plus};
+}
+
+/// A bit for each number between its ends, unless few of those are elements.
+Code::Test Code::test_for(const lang::List& list, int depth) const {
+  constexpr Int bits_per_element = 512;
+  lang::Arena arena(ranges_.constants().evaluator().arena().budget());
+  const lang::View all = lang::sorted(list, arena);
+  const Int128 span = all.is_nested() ? INT64_MAX : Int128{all[all.size() - 1]} - all[0] + 1;
+  if (span > Int128{bits_per_element} * std::min(all.size(), lang::View::max_stored / 16))
+    return {fmt::format("is_among<{}>(job, {}, ", depth, constant(lang::List::copy_of(all))), false};
+  std::vector<Int> words(static_cast<std::size_t>(span / 64 + 3));
+  for (Int i = 0; i < all.size(); ++i) {
+    const auto place = static_cast<std::size_t>(all[i] - all[0]) + 64;
+    words[place / 64] |= static_cast<Int>(std::uint64_t{1} << place % 64);
+  }
+  return {fmt::format("has_bit({}, {}, {}, ", constant(lang::List(std::move(words))), literal(all[0]),
+                      literal(static_cast<Int>(span))),
+          true};
+}
+
 Code::Text Code::membership(const Expr& element, const Expr& list) const {
   if (element->depth == 0 && (is_mask(list) || list->op == Op::digits)) {
     if (ranges_.of(element).within(0, 63))
       return fmt::format("as<Int>({} >> {} & 1)", bits(list, false), number(element));
     return fmt::format("as<Int>(({} & bit_if_small({})) != 0)", bits(list, false), number(element));
+  }
+  constexpr Int longest_scanned = 8;
+  const std::optional<lang::Value>& known = ranges_.constants().value(list);
+  if (known && known->list && known->list->size() > longest_scanned && !known->list->is_range()) {
+    if (!unit_->tests.contains(list)) unit_->tests[list] = test_for(*known->list, element->depth);
+    const Test& test = unit_->tests[list];
+    if (!test.by_bits) return test.call + this->element(element) + ")";
+    const auto [base, plus] = near_base(element);
+    return fmt::format("{}{}, {})", test.call, number(base), plus);
   }
   if (list->op != Op::range)
     return fmt::format("as<Int>(count<{}>(job, {}, {}) != 0)", element->depth, this->list(list),

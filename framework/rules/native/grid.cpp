@@ -17,6 +17,12 @@ Grid::Grid(const plan::Layout& layout, Cell cell, std::optional<std::size_t> lim
     top_.ranges().set(variable->slot(), {0, layout.shape->largest});
     return Linear(variable);
   };
+  for (const plan::Input& input : layout.shape->inputs) {
+    top_.name(*input.variable, {fmt::format("p{}", unit_.program.constants.size())});
+    unit_.program.constants.emplace_back(std::vector{input.value});
+  }
+  unit_.constants = "constants";
+  unit_.inputs = unit_.program.constants.size();
   for (std::size_t i = 0; i < size(); ++i) {
     const Linear axis(layout.axes[i].variable);
     here_.push_back(fmt::format("u{}", i));
@@ -120,10 +126,15 @@ std::pair<Grid::Text, Grid::Text> Grid::chain(const plan::Direction& step, const
 }
 
 Program Grid::finish(const Text& body) {
-  const char* const type = cell_ == Cell::four_bytes  ? "unsigned"
-                           : cell_ == Cell::two_bytes ? "unsigned short"
-                                                      : "Byte";
-  Text head;
+  const char* const type = cell_ == Cell::margin       ? "Int"
+                           : cell_ == Cell::four_bytes ? "unsigned"
+                           : cell_ == Cell::two_bytes  ? "unsigned short"
+                                                       : "Byte";
+  Text head = "const Int constants[] = {";
+  for (std::size_t i = 0; i < unit_.program.constants.size(); ++i) head += fmt::format("job->constants[{}], ", i);
+  head += "0};\n";
+  for (std::size_t i = 0; i < unit_.inputs; ++i)
+    head += fmt::format("const Int p{0} = as<List>(constants[{0}])[1];\n", i);
   for (std::size_t i = size(); i-- > 0;) {
     head += fmt::format("const Int e{0} = job->arguments[{0}], s{0} = {1};\n", i,
                         i + 1 == size() ? "1" : fmt::format("s{0} * e{0}", i + 1));

@@ -10,7 +10,7 @@
 namespace grundy::rules::native {
 
 /// How a table keeps each position.
-enum class Cell : std::uint8_t { loss_bit, below_64, two_bytes, four_bytes };
+enum class Cell : std::uint8_t { loss_bit, below_64, two_bytes, four_bytes, margin };
 
 class Grid : boost::noncopyable {
  public:
@@ -59,25 +59,31 @@ class Grid : boost::noncopyable {
   std::vector<lang::Linear> within_;  // limits that keep to the table and to the rows that are asked for
 };
 
-/// Fills rows with values. A line with a running set needs cells of two bytes or more.
-Program value_program(const plan::Layout& layout, Cell cell, bool misere);
+/// Fills rows with values or margins. Cells of two or four bytes use the running sets of all but the `short_lines`.
+Program value_program(const plan::Layout& layout, Cell cell, bool misere, const std::vector<bool>& short_lines);
+/// Margins do not overflow in a table of fewer cells, if the program has no checks for that.
+inline constexpr double most_margins = 0x1p40;
 /// Sets the bits of the losing positions.
 Program sieve_program(const plan::Layout& layout);
 
-/// Formulas in a game's fields. In them an `ask` is for the value, or if that is not kept, for whether it is not 0.
+/// Formulas in a game's fields. In them an `ask` is for the value or the margin, or if that is not kept, for whether it
+/// is not 0.
 struct Survey {
   Expr swept;  // the condition on the positions, which may use `inputs`
   Expr where{};
   Expr sum{};
   Expr claim{};
+  Expr by{};
+  Int first_key = 0;  // `by` must be this or one of the next
+  Int keys = 0;
   bool asks_others = false;                    // about other positions than the one in hand
   std::vector<std::pair<Expr, Int>> inputs{};  // variables for numbers, so that one program serves any sizes
 };
 
 /// In place of the number of values, it takes that of the cells that are filled. Its own arguments are the
-/// inputs, and then the first and the last place to visit on each axis but the first.
-/// Adds to the results: the positions that are selected, those that the game leaves out, and the sum. It halts if the
-/// claim fails.
+/// inputs, and then the first and the last place to visit on each axis but the first, and then the first key, the
+/// number of keys, and the address of a count and a sum for each. Adds to those, and to the results: the positions that
+/// are selected, those that the game leaves out, the sum, and the sum of the keys. It halts if the claim fails.
 Program survey_program(const plan::Layout& layout, Cell cell, const Survey& survey);
 
 }  // namespace grundy::rules::native

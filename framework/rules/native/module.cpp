@@ -17,7 +17,7 @@ constexpr Int sieved_per_factoring = 256;  // about what one factoring costs, in
 std::vector<std::string> processor_flags() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
-    return {"-march=x86-64-v4"};
+    return {"-march=x86-64-v4", "-mprefer-vector-width=512"};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
     return {"-march=x86-64-v3"};
 #endif

@@ -47,8 +47,13 @@ class SurveyWriter {
         return inner.provided(nest.conditions_at(grid_.size()), [&](const Code& code) { return position(code); });
       }));
     });
-    return grid_.finish(head_ + "Int selected = 0, left_out = 0, sum = job->results[2];\n" + loops +
-                        "job->results[0] += selected;\njob->results[1] += left_out;\njob->results[2] = sum;\n");
+    head_ += fmt::format(
+        "const Int first_key = own[{0}], keys = own[{0} + 1];\nInt* __restrict const groups = as<Int*>(own[{0} + "
+        "2]);\n",
+        survey_->inputs.size() + 2 * (grid_.size() - 1));
+    return grid_.finish(head_ + "Word all_keys = 0;\nInt selected = 0, left_out = 0, sum = job->results[2];\n" + loops +
+                        "job->results[0] += selected;\njob->results[1] += left_out;\njob->results[2] = sum;\n"
+                        "job->results[3] = as<Word>(job->results[3]) + all_keys;\n");
   }
 
  private:
@@ -82,6 +87,16 @@ const Int {0} = from + __builtin_ctzll(lost), cell = row + {0};
   Text position(const Code& code) const {
     const auto tally = [&](const Code& selected) {
       Text text = "++selected;\n";
+      if (survey_->by) {
+        text += fmt::format(
+            "const Word key = as<Word>({}) - as<Word>(first_key);\nrequire(job, key < as<Word>(keys));\n"
+            "++groups[2 * key];\nall_keys += key;\n",
+            selected.number(prepared(survey_->by)));
+      }
+      if (survey_->by && survey_->sum) {
+        text += fmt::format("groups[2 * key + 1] = add(job, groups[2 * key + 1], {});\n",
+                            selected.number(prepared(survey_->sum)));
+      }
       if (survey_->sum) {
         // A row has under 2^31 cells, so small terms need no check, and their loop can be vectorised.
         const Expr term = prepared(survey_->sum);

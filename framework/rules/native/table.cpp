@@ -8,8 +8,22 @@ namespace {
 constexpr Int cells_per_run = 1 << 18;
 constexpr Int first_wide_capacity = 1 << 8;
 constexpr double axes_per_loop = 4;
+constexpr double cells_per_vector = 8;
+constexpr double worth_sliding = 1 << 24;  // bytes
+constexpr double few_positions = 16;
 constexpr std::size_t most_fields = 8;
 constexpr std::size_t window_slack = 16;  // bytes that a sieve may read past its last bit
+
+/// The audit compares the totals with the interpreter, so the groups must add up to those.
+Sums with_groups_audited(Sums sums) {
+  std::array<Word, 3> left{static_cast<Word>(sums.selected), static_cast<Word>(sums.sum), static_cast<Word>(sums.keys)};
+  for (std::size_t key = 0; 2 * key < sums.groups.size(); ++key) {
+    const auto count = static_cast<Word>(sums.groups[2 * key]);
+    left = {left[0] - count, left[1] - static_cast<Word>(sums.groups[2 * key + 1]), left[2] - key * count};
+  }
+  if (sums.groups.empty() || left == std::array<Word, 3>{}) return sums;
+  throw Disagreement("this is a fault in grundy: its totals for each value do not add up");
+}
 
 }  // namespace
 
@@ -18,17 +32,18 @@ double volume_of(std::span<const Int> extents) {
                          [](double so_far, Int extent) { return so_far * static_cast<double>(extent); });
 }
 
-Table::Table(const plan::Layout& layout, bool is_sieve, const CompilePolicy& policy, PlanAudit& audit)
+Table::Table(const plan::Layout& layout, bool is_sieve, const CompilePolicy& policy, PlanAudit* audit)
     : layout_(&layout),
       policy_(&policy),
-      audit_(&audit),
+      audit_(audit),
       budget_(policy.context->budget),
-      cell_(is_sieve ? Cell::loss_bit : Cell::below_64),
+      cell_(is_sieve                        ? Cell::loss_bit
+            : layout.shape->rules->scores() ? Cell::margin
+                                            : Cell::below_64),
       capacity_(64),
       extents_(layout.axes.size()),
-      cells_(*budget_) {
-  const auto runs = [](const plan::TableLine& line) { return line.running.has_value(); };
-  if (!is_sieve && std::ranges::any_of(layout.lines, runs)) widen();
+      cells_(*budget_, 0, cell_ == Cell::margin ? sizeof(Int) : 1) {
+  if (cell_ == Cell::below_64 && std::ranges::any_of(layout.lines, &plan::TableLine::wants_running_set)) widen();
   for (const plan::Axis& axis : layout.axes) {
     weights_.push_back(axis.value.constant());
     for (const Expr& field : layout.shape->rules->fields) weights_.push_back(axis.value.times(field->slot()));
@@ -40,7 +55,7 @@ Table::Table(const plan::Layout& layout, bool is_sieve, const CompilePolicy& pol
   }
 }
 
-std::optional<Nimber> Table::find(Words state) const {
+std::optional<Int> Table::find(Words state) const {
   std::array<Int, most_fields> fields{};
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (state[i] < -layout_->shape->largest || state[i] > layout_->shape->largest) return std::nullopt;
@@ -59,13 +74,15 @@ std::optional<Nimber> Table::find(Words state) const {
     if (coordinate < 0) return std::nullopt;
     index = index * static_cast<std::size_t>(extents_[axis]) + static_cast<std::size_t>(coordinate);
   }
-  return cell_ == Cell::loss_bit ? (~cells_[index / 8] >> (index % 8)) & 1 : cells_[index];
+  return static_cast<Int>(cell_ == Cell::loss_bit ? (~cells_[index / 8] >> (index % 8)) & 1 : cells_[index]);
 }
 
 PlanAudit::Answers Table::answers() const {
   using Kind = PlanAudit::Answers::Kind;
-  return {cell_ == Cell::loss_bit ? Kind::outcomes : Kind::values,
-          [this](Words state) { return std::optional<Int>(find(state)); }};
+  return {cell_ == Cell::loss_bit ? Kind::outcomes
+          : cell_ == Cell::margin ? Kind::margins
+                                  : Kind::values,
+          [this](Words state) { return find(state); }};
 }
 
 PlanAudit::Rows Table::rows(Int first, Int end) const {
@@ -87,18 +104,52 @@ bool Table::fits(const std::vector<Int>& extents) const {
   return bytes * 1.25 < static_cast<double>(budget_->room() + cells_.size() * cells_.width());
 }
 
+Int Table::window_for(const std::vector<Int>& extents) const {
+  return std::min(extents[0], layout_->look_back().value_or(0) + rows_per_run(extents));
+}
+
+/// Running sets may look further back than the options lie.
+bool Table::may_slide(const std::vector<Int>& extents) const {
+  if ((cell_ != Cell::below_64 && cell_ != Cell::margin) || !layout_->look_back() || volume_of(extents) > most_margins)
+    return false;
+  std::vector<Int> kept = extents;
+  kept[0] = window_for(extents);
+  return fits(kept);
+}
+
+std::size_t Table::row_bytes() const {
+  return static_cast<std::size_t>(volume_of(std::span(extents_).subspan(1))) * cells_.width();
+}
+
+/// The address that row 0 has, or would have.
+void* Table::origin() {
+  return std::bit_cast<void*>(std::bit_cast<std::uintptr_t>(cells_.data()) -
+                              static_cast<std::size_t>(first_row_) * row_bytes());
+}
+
+void Table::slide_to(Int end) {
+  if (window_ == 0 || end - first_row_ <= window_) return;
+  const Int kept = std::min(layout_->look_back().value_or(0), rows_ - first_row_);
+  char* const cells = static_cast<char*>(cells_.data());
+  std::memmove(cells, cells + static_cast<std::size_t>(rows_ - kept - first_row_) * row_bytes(),
+               static_cast<std::size_t>(kept) * row_bytes());
+  first_row_ = rows_ - kept;
+}
+
 bool Table::holds(const std::vector<Int>& extents) const {
   return std::ranges::equal(extents, extents_, std::less_equal());
 }
 
 std::optional<Table::Size> Table::size_for(const Box& box) const {
   const auto needed = layout_->extents(box);
-  if (!needed || faulted_ || !fits(*needed)) return std::nullopt;
+  if (!needed || faulted_ || !(fits(*needed) || may_slide(*needed))) return std::nullopt;
+  if (layout_->look_back()) return Size{volume_of(*needed), volume_of(*needed) / cells_per_vector};
   // A loop is taken to be a fraction of the longest axis. A running set spreads its first over a chain of cells.
   const double loop = static_cast<double>(std::ranges::max(*needed)) / axes_per_loop;
   double each = 1;
   for (const plan::TableLine& line : layout_->lines) {
-    const Int chain = line.running ? (*needed)[plan::leading_axis(line.running->direction)] : 1;
+    const Int chain =
+        line.running && cell_ != Cell::margin ? (*needed)[plan::leading_axis(line.running->direction)] : 1;
     if (!line.line.loops.empty())
       each = std::max(each, line.line.loops.size() > 1 ? loop : loop / static_cast<double>(chain));
   }
@@ -124,42 +175,80 @@ Box Table::with_room(Box box, const Box& expected) const {
   return box;
 }
 
+/// Keeping only the last rows is quicker for a few positions, unless earlier rows are wanted again and again.
+bool Table::lay_out_for(const Box& box, const Box& expected, const std::vector<Int>& needed) {
+  const auto positions = [](const Box& ranges) {
+    return std::accumulate(ranges.begin(), ranges.end(), 1.0, [](double so_far, const lang::Range& range) {
+      return so_far * static_cast<double>(range.high - range.low + 1);
+    });
+  };
+  const bool is_quicker = positions(expected) <= few_positions && restarts_ < 2 &&
+                          volume_of(needed) * static_cast<double>(cells_.width()) > worth_sliding;
+  const bool slides = positions(box) == 1 && may_slide(needed) && (is_quicker || !fits(needed));
+  for (const Box& wanted : {with_room(box, expected), with_room(box, {}), box}) {
+    const auto extents = layout_->extents(wanted);
+    if (!extents || !(slides ? may_slide(*extents) : fits(*extents)) ||
+        !std::ranges::equal(needed, *extents, std::less_equal()))
+      continue;
+    lay_out(*extents, slides);
+    reached_ = wanted;
+    return true;
+  }
+  return false;
+}
+
 bool Table::cover(const Box& box, const Box& expected) {
   const auto needed = layout_->extents(box);
-  if (!needed || faulted_ || (!holds(*needed) && !fits(*needed))) return false;
-  if (!holds(*needed)) {
-    const Box wanted = with_room(box, expected);
-    const auto roomy = layout_->extents(wanted);
-    const bool is_roomy = roomy && fits(*roomy) && std::ranges::equal(*needed, *roomy, std::less_equal());
-    lay_out(is_roomy ? *roomy : *needed);
-    reached_ = is_roomy ? wanted : box;
-  }
+  if (!needed || faulted_) return false;
   const Int rows = (*needed)[0];
+  const bool is_gone = window_ != 0 && (rows <= first_row_ || !std::ranges::all_of(box, &lang::Range::is_single));
+  if (is_gone) {
+    ++restarts_;
+    rows_ = first_row_ = 0;
+  }
+  if ((is_gone || !holds(*needed)) && !lay_out_for(box, expected, *needed)) return false;
   if (rows <= rows_) return true;
   audited_ = std::min(audited_, rows_);
   // Rows that were filled before a fault are used too.
-  const bool is_filled = fill(std::min(extents_[0], std::max(rows, rows_ + rows_ / 64 + 1)));
-  if (audited_ < rows_ && audit_->table(this->rows(audited_, rows_), answers())) audited_ = rows_;
-  return is_filled;
+  const bool is_filled =
+      fill(std::min(extents_[0], std::max(rows, rows_ + (window_ != 0 ? rows_per_run() : rows_ / 64 + 1))));
+  audit_rows(audited_);
+  return is_filled || (!faulted_ && cover(box, expected));
 }
 
-void Table::lay_out(const std::vector<Int>& extents) {
-  const bool in_place = cell_ != Cell::loss_bit && std::equal(extents.begin() + 1, extents.end(), extents_.begin() + 1);
-  if (module_ && extents.size() > 1) module_->clear_blocks();
+void Table::audit_rows(Int first) {
+  first = std::max(first, first_row_);
+  if (audit_ != nullptr && first < rows_ && audit_->table(rows(first, rows_), answers())) audited_ = rows_;
+}
+
+void Table::lay_out(const std::vector<Int>& extents, bool slides) {
+  const bool in_place = cell_ != Cell::loss_bit && slides == (window_ != 0) &&
+                        std::equal(extents.begin() + 1, extents.end(), extents_.begin() + 1);
+  if (module_ && (extents.size() > 1 || !in_place)) module_->clear_blocks();
+  if (std::vector<bool> found = layout_->short_lines(extents); found != short_lines_) {
+    short_lines_ = std::move(found);
+    module_.reset();
+  }
   if (!in_place) {
-    if (module_) module_->clear_blocks();
-    rows_ = 0;
+    rows_ = first_row_ = 0;
     std::ranges::fill(extents_, 0);
     cells_ = detail::NarrowArray(*budget_, 0, cells_.width());
   }
-  const auto volume = static_cast<std::size_t>(volume_of(extents));
+  const Int rows = slides ? window_for(extents) : extents[0];
+  const auto volume =
+      static_cast<std::size_t>(volume_of(std::span(extents).subspan(1))) * static_cast<std::size_t>(rows);
   cells_.grow_to(cell_ == Cell::loss_bit ? volume / 8 + window_slack : volume);
   extents_ = extents;
+  window_ = slides ? rows : 0;
 }
 
-Int Table::rows_per_run() const {
-  return std::max<Int>(1, cells_per_run / static_cast<Int>(volume_of(std::span(extents_).subspan(1))));
+/// Enough that moving the rows which are kept costs little beside filling these.
+Int Table::rows_per_run(const std::vector<Int>& extents) const {
+  const double row = volume_of(std::span(extents).subspan(1)) * (cell_ == Cell::margin ? sizeof(Int) : 1);
+  return std::max({Int{1}, static_cast<Int>(cells_per_run / row), 4 * layout_->look_back().value_or(0)});
 }
+
+Int Table::rows_per_run() const { return rows_per_run(extents_); }
 
 std::vector<Int> Table::arguments(Int first, Int last, Int capacity) const {
   std::vector<Int> all = extents_;
@@ -171,6 +260,11 @@ bool Table::widen() {
   constexpr Int two_bytes = Int{1} << 16;
   constexpr Int most_values = Int{1} << 30;
   if (capacity_ == most_values) return false;
+  if (window_ != 0) {  // wide cells are all kept
+    window_ = rows_ = first_row_ = 0;
+    std::ranges::fill(extents_, 0);
+    cells_ = detail::NarrowArray(*budget_);
+  }
   const Int capacity = std::max(first_wide_capacity, 2 * capacity_);
   cells_.fit(static_cast<Nimber>(std::max(capacity, two_bytes) - 1));
   capacity_ = capacity;
@@ -187,19 +281,22 @@ bool Table::fill(Int rows) {
   };
   while (rows_ < rows) {
     if (!module_) {
-      module_.emplace(cell_ == Cell::loss_bit ? sieve_program(*layout_)
-                                              : value_program(*layout_, cell_, policy_->context->misere()),
+      module_.emplace(cell_ == Cell::loss_bit
+                          ? sieve_program(*layout_)
+                          : value_program(*layout_, cell_, policy_->context->misere(), short_lines_),
                       *policy_);
     }
     const Int end = std::min(rows, rows_ + rows_per_run());
+    slide_to(end);
     try {
-      module_->run(cells_.data(), arguments(rows_, end - 1, capacity_).data(), nullptr);
-      rows_ = end;
+      module_->run(origin(), arguments(rows_, end - 1, capacity_).data(), nullptr);
+      const Int first = std::exchange(rows_, end);
+      if (window_ != 0) audit_rows(first);
       budget_->report(fmt::format("filled {} rows of the table's {}", rows_, extents_[0]));
     } catch (const Halted& halted) {
       forget_sets();
       faulted_ = halted.why == Halt::arena ? !module_->grow_arena() : halted.why != Halt::values || !widen();
-      if (faulted_) return false;
+      if (faulted_ || extents_[0] == 0) return false;
     } catch (const Error&) {
       forget_sets();
       throw;
@@ -208,40 +305,44 @@ bool Table::fill(Int rows) {
   return true;
 }
 
-bool Table::add_cells(Module& module, const Survey& survey, void* cells, const std::vector<Int>& first,
-                      const std::vector<Int>& ends, Sums& sums) const {
+bool Table::add_cells(Module& module, const Survey& survey, const std::vector<Int>& first, const std::vector<Int>& ends,
+                      Sums& sums) {
   std::vector<Int> all =
       arguments(first[0], ends[0] - 1, rows_ * static_cast<Int>(volume_of(std::span(extents_).subspan(1))));
   for (const auto& [variable, value] : survey.inputs) all.push_back(value);
   for (std::size_t axis = 1; axis < first.size(); ++axis) all.insert(all.end(), {first[axis], ends[axis] - 1});
-  for (std::array results{sums.selected, sums.left_out, sums.sum};;) {
+  sums.groups.resize(2 * static_cast<std::size_t>(survey.keys));
+  all.insert(all.end(), {survey.first_key, survey.keys, std::bit_cast<Int>(sums.groups.data())});
+  for (std::array results{sums.selected, sums.left_out, sums.sum, sums.keys};;) {
     try {
-      module.run(cells, all.data(), results.data());
-      sums = {results[0], results[1], results[2]};
+      module.run(origin(), all.data(), results.data());
+      std::tie(sums.selected, sums.left_out, sums.sum, sums.keys) = std::tuple_cat(results);
       return true;
     } catch (const Halted& halted) {
-      if (halted.why != Halt::arena || !module.grow_arena()) return false;
+      if (halted.why != Halt::arena || survey.by || !module.grow_arena()) return false;
     }
   }
 }
 
-bool Table::add_rows(Module& module, const Survey& survey, void* cells, Int first, Int end, Sums& sums) const {
+bool Table::add_rows(Module& module, const Survey& survey, Int first, Int end, Sums& sums) {
   std::vector<Int> corner(extents_.size());
   corner[0] = first;
-  return add_cells(module, survey, cells, corner, rows(first, end).ends, sums);
+  return add_cells(module, survey, corner, rows(first, end).ends, sums);
 }
 
-void Table::audit_totals(Module& module, const Survey& survey, void* cells, Int first, Int end) const {
+void Table::audit_totals(Module& module, const Survey& survey, Int first, Int end) {
+  Sums sums;
   const auto tally = [&](Words cell, Int length) -> std::optional<PlanAudit::Tally> {
     std::vector<Int> ends = detail::owned(cell);
     for (Int& coordinate : ends) coordinate += &coordinate == &ends.back() ? length : 1;
-    Sums sums;
-    const bool is_added = add_cells(module, survey, cells, detail::owned(cell), ends, sums);
+    sums = {.groups = std::move(sums.groups)};
+    const bool is_added = add_cells(module, survey, detail::owned(cell), ends, sums);
     budget_->poll(is_added ? 1'000 : 10'000);  // native code gives up by an exception
     if (!is_added) return std::nullopt;
-    return PlanAudit::Tally{sums.selected, sums.left_out, sums.sum};
+    return PlanAudit::Tally{sums.selected, sums.left_out, sums.sum, sums.keys};
   };
-  audit_->totals(rows(first, end), answers(), {survey.swept, survey.where, survey.sum, survey.claim, survey.inputs},
+  audit_->totals(rows(first, end), answers(),
+                 {survey.swept, survey.where, survey.sum, survey.claim, survey.by, survey.first_key, survey.inputs},
                  tally);
 }
 
@@ -250,47 +351,27 @@ std::optional<Sums> Table::total(const Survey& survey, const Box& box) {
   const Int rows = layout_->extents(box).value_or(extents_)[0];
   Sums sums;
   for (Int first = 0; first < rows; first += rows_per_run()) {
-    if (!add_rows(module, survey, cells_.data(), first, std::min(rows, first + rows_per_run()), sums))
-      return std::nullopt;
+    if (!add_rows(module, survey, first, std::min(rows, first + rows_per_run()), sums)) return std::nullopt;
   }
-  audit_totals(module, survey, cells_.data(), 0, rows);
-  return sums;
+  audit_totals(module, survey, 0, rows);
+  return with_groups_audited(std::move(sums));
 }
 
 std::optional<Sums> Table::stream(const plan::Layout& layout, const Survey& survey, const Box& box,
                                   const CompilePolicy& policy, PlanAudit& audit) {
-  Table table(layout, false, policy, audit);
+  Table table(layout, false, policy, &audit);
   const auto extents = layout.extents(box);
-  const Int kept = layout.look_back().value_or(0);
-  if (!extents) return std::nullopt;
-  table.extents_ = *extents;
-  const double row_size = volume_of(std::span(*extents).subspan(1));
-  if (row_size * static_cast<double>(4 * kept + 1) > static_cast<double>(table.budget_->room())) return std::nullopt;
-  const Int step = std::max(table.rows_per_run(), 2 * kept);
-  const auto row = static_cast<Int>(row_size);
-  table.cells_.grow_to(static_cast<std::size_t>((kept + step) * row));
-  char* const window = static_cast<char*>(table.cells_.data());
-  Module filler(value_program(layout, Cell::below_64, policy.context->misere()), policy);
-  Module counter(survey_program(layout, Cell::below_64, survey), policy);
+  if (!extents || !table.may_slide(*extents)) return std::nullopt;
+  table.lay_out(*extents, true);
+  Module counter(survey_program(layout, table.cell_, survey), policy);
   Sums sums;
-  for (Int first = 0; first < (*extents)[0]; first += step) {
-    const Int end = std::min(first + step, (*extents)[0]);
-    // The programs get the address that row 0 would have.
-    void* const cells = std::bit_cast<void*>(std::bit_cast<Int>(window) + (kept - first) * row);
-    try {
-      filler.run(cells, table.arguments(first, end - 1, table.capacity_).data(), nullptr);
-    } catch (const Halted&) {
+  for (Int first = 0; first < (*extents)[0]; first = table.rows_) {
+    if (!table.fill(std::min(first + table.rows_per_run(), (*extents)[0])) ||
+        !table.add_rows(counter, survey, first, table.rows_, sums))
       return std::nullopt;
-    }
-    table.first_row_ = first - kept;
-    table.rows_ = end;
-    const bool is_audited = audit.table(table.rows(first, end), table.answers());
-    if (!table.add_rows(counter, survey, cells, first, end, sums)) return std::nullopt;
-    if (is_audited) table.audit_totals(counter, survey, cells, first, end);
-    std::copy_n(window + step * row, kept * row, window);
-    table.budget_->report(fmt::format("went through {} rows of the table's {}", end, (*extents)[0]));
+    if (table.audited_ == table.rows_) table.audit_totals(counter, survey, first, table.rows_);
   }
-  return sums;
+  return with_groups_audited(std::move(sums));
 }
 
 }  // namespace grundy::rules::native

@@ -25,7 +25,8 @@ Expr at_least(const Expr& a, const Expr& b) { return lang::make(Op::greater_equa
 /// Chooses the axes.
 class Orderer {
  public:
-  explicit Orderer(const Shape& shape, const Expr& filled) : shape_(&shape), fields_(shape.rules->fields) {
+  Orderer(const Shape& shape, const Expr& filled, bool turned)
+      : shape_(&shape), turned_(turned), fields_(shape.rules->fields) {
     const Facts position = Facts(shape.ranges).with(filled);
     for (std::size_t i = 0; i < shape.lines.size(); ++i) {
       const Line& line = shape.lines[i];
@@ -63,6 +64,7 @@ class Orderer {
     std::vector<Transition> open = transitions_;
     std::vector<std::size_t> left(fields_.size());
     std::iota(left.begin(), left.end(), 0);
+    if (turned_) std::ranges::reverse(left);
     // Short axes come first, so that rows are long.
     std::ranges::stable_partition(left, [&](std::size_t field) { return end_of(upward(field)).value_or(64) < 64; });
     if (level) {
@@ -153,6 +155,7 @@ class Orderer {
   }
 
   const Shape* shape_;
+  bool turned_;
   std::vector<Expr> fields_;
   std::vector<Transition> transitions_;
 };
@@ -184,6 +187,7 @@ void change_variables(Layout& layout, const std::vector<bool>& proved) {
     Line line = shape.lines[i];
     line.change(
         [&](const Expr& formula) { return line.safe ? simplified(layout.in_axes(formula)) : layout.in_axes(formula); });
+    if (line.score) line.score = layout.in_axes(shape.lines[i].score);
     layout.lines.push_back({std::move(line), proved[i]});
   }
 }
@@ -209,6 +213,35 @@ std::optional<Direction> ray_of(const Layout& layout, const Line& line, const st
   return whole ? std::optional(step) : std::nullopt;
 }
 
+/// How many values the line's loops take at most.
+Int128 turns_of(const Line& line, Ranges& ranges) {
+  line.narrow(ranges, line.loops.size());
+  Int128 turns = 1;
+  for (const Loop& loop : line.loops) {
+    const Range values = ranges.of(loop.variable);
+    turns = std::min<Int128>(turns * (values.high - values.low + 1), INT32_MAX);
+  }
+  return turns;
+}
+
+std::optional<Stride> stride_of(const Layout& layout, Line line, std::vector<Linear> back) {
+  const auto has_axis = [&](const Linear& value) {
+    return std::ranges::any_of(layout.axes, [&](const Axis& axis) { return value.mentions(axis.variable->slot()); });
+  };
+  if (line.loops.size() > 1 || std::ranges::any_of(line.loops, [](const Loop& loop) { return loop.list != nullptr; }) ||
+      std::ranges::any_of(back, has_axis))
+    return std::nullopt;
+  std::erase_if(line.limits, has_axis);
+  Ranges ranges = layout.ranges;
+  const Int128 options = turns_of(line, ranges);
+  const auto is_far = [&](const Linear& by) { return !ranges.of(by.formula()).within(-INT32_MAX, INT32_MAX); };
+  if (options > Stride::most_options || std::ranges::any_of(back, is_far)) return std::nullopt;
+  const auto moves = [&](const Linear& by) { return ranges.of(by.formula()).is_true(); };
+  const bool leaves_row = std::any_of(back.begin(), back.end() - 1, moves);
+  const auto rows = static_cast<Int>(ranges.of(back[0].formula()).high);
+  return Stride{std::move(back), static_cast<Int>(options), rows, leaves_row};
+}
+
 void plan_line(const Layout& layout, TableLine& planned) {
   const Line& line = planned.line;
   if (!line.safe || line.parts.empty()) return;
@@ -218,7 +251,8 @@ void plan_line(const Layout& layout, TableLine& planned) {
   if (line.parts.size() != 1 || !planned.proved) return;
   for (std::size_t i = 0; i < back.size(); ++i) back[i] = Linear(variables[i]) - back[i];
   planned.ray = ray_of(layout, line, back);
-  if (!line.loops.empty() || layout.is_symmetric() || !std::ranges::all_of(back, &Linear::is_constant)) return;
+  if (!layout.is_symmetric()) planned.stride = stride_of(layout, line, back);
+  if (!line.loops.empty() || !planned.stride || !std::ranges::all_of(back, &Linear::is_constant)) return;
   planned.offset.emplace();
   for (const Linear& by : back) planned.offset->push_back(by.constant());
 }
@@ -268,6 +302,21 @@ std::vector<std::pair<Linear, std::size_t>> levels_of(const Shape& shape, const 
   return levels;
 }
 
+/// The same for the lengths of intervals, such as last - first + 1.
+std::vector<std::pair<Linear, std::size_t>> lengths_of(const Shape& shape, const Orderer& orderer) {
+  constexpr Int most_added = 2;
+  const std::vector<Expr>& fields = shape.rules->fields;
+  std::vector<std::pair<Linear, std::size_t>> lengths;
+  for (std::size_t first = 0; first < fields.size() && shape.rules->symmetric.empty(); ++first) {
+    for (std::size_t last = 0; last < fields.size(); ++last) {
+      const Linear length = Linear(fields[last]) - Linear(fields[first]);
+      if (first == last || !orderer.never_rises(length)) continue;
+      for (Int added = 0; added <= most_added; ++added) lengths.emplace_back(length + Linear(added), first);
+    }
+  }
+  return lengths;
+}
+
 /// The interpreter solves the sorted position whether or not the rules allow it, so for symmetric fields only their
 /// ranges count. False if those differ.
 bool set_region(Layout& layout) {
@@ -295,15 +344,15 @@ bool set_region(Layout& layout) {
 
 }  // namespace
 
-std::optional<Layout> Layout::of(const Shape& shape, bool diagonal) {
+std::optional<Layout> Layout::of(const Shape& shape, bool diagonal, bool turned) {
   const lang::RuleSet& rules = *shape.rules;
   const auto is_list = [](const Expr& field) { return field->depth != 0; };
   Layout empty{.shape = &shape, .ranges = Ranges(shape.ranges.constants())};
   if (rules.fields.size() > max_axes || std::ranges::any_of(rules.fields, is_list) || !rules.canonical.empty() ||
-      rules.scores() || !set_region(empty)) {
+      !set_region(empty))
     return std::nullopt;
-  }
-  const Orderer orderer(shape, empty.filled);
+  for (const Input& input : shape.inputs) empty.ranges.set(input.variable->slot(), input.range);
+  const Orderer orderer(shape, empty.filled, turned);
   std::optional<Layout> best;
   std::ptrdiff_t most_proved = -1;
   const auto consider = [&](const Orderer::Order& order) {
@@ -322,7 +371,9 @@ std::optional<Layout> Layout::of(const Shape& shape, bool diagonal) {
   if (!diagonal && (!empty.is_symmetric() || (plain.is_proved() && std::ranges::all_of(plain.axes, stays))))
     consider(plain);
   if (!best || (!plain.is_proved() && !orderer.never_rises(plain.axes[0].value))) {
-    for (const auto& [level, replaced] : levels_of(shape, orderer)) {
+    std::vector<std::pair<Linear, std::size_t>> levels = levels_of(shape, orderer);
+    std::ranges::move(lengths_of(shape, orderer), std::back_inserter(levels));
+    for (const auto& [level, replaced] : levels) {
       if (most_proved < std::ssize(shape.lines) &&
           ((!empty.is_symmetric() && !diagonal) || orderer.always_falls(level)))
         consider(orderer.order(level, replaced));
@@ -366,10 +417,26 @@ std::optional<std::vector<Int>> Layout::extents(const std::vector<Range>& box) c
 std::optional<Int> Layout::look_back() const {
   Int rows = 0;
   for (const TableLine& line : lines) {
-    if (!line.offset) return std::nullopt;
-    rows = std::max(rows, line.offset->front());
+    if (!line.stride) return std::nullopt;
+    rows = std::max(rows, line.stride->rows);
   }
   return rows;
+}
+
+std::vector<bool> Layout::short_lines(const std::vector<Int>& extents) const {
+  constexpr Int many_chains = 1 << 12;
+  const auto is_short = [&](const TableLine& line) {
+    Ranges within = ranges;
+    double chains = 1;
+    for (std::size_t i = 0; line.running && i < extents.size(); ++i) {
+      within.set(axes[i].variable->slot(), {0, extents[i] - 1});
+      chains *= i > leading_axis(line.running->direction) ? static_cast<double>(extents[i]) : 1;
+    }
+    return chains >= many_chains && turns_of(line.line, within) <= Int128{2} * max_unrolled;
+  };
+  std::vector<bool> found;
+  std::ranges::transform(lines, std::back_inserter(found), is_short);
+  return found;
 }
 
 bool Layout::suits_sieve() const {
@@ -379,7 +446,7 @@ bool Layout::suits_sieve() const {
     images *= std::tgamma(static_cast<double>(group.size()) + 1);
   const auto fits = [](const TableLine& line) { return line.line.parts.size() == 1 && (line.ray || !line.running); };
   const auto loops = [](const TableLine& line) { return !line.line.loops.empty(); };
-  return shape->is_safe() && images <= most_images + 1 && std::ranges::all_of(lines, fits) &&
+  return shape->is_safe() && !shape->rules->scores() && images <= most_images + 1 && std::ranges::all_of(lines, fits) &&
          std::ranges::any_of(lines, loops);
 }
 

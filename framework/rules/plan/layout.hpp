@@ -19,6 +19,16 @@ struct Axis {
   Int end = 0;  // for `fixed_end`
 };
 
+/// Of a line with few options, which lie the same steps back from every position that has them.
+struct Stride {
+  static constexpr Int most_options = 32;
+
+  std::vector<Linear> back;  // by axis, in the line's variable and the inputs
+  Int options;               // at most
+  Int rows;                  // how far back they lie on the first axis, at most
+  bool leaves_row;           // they differ from the position on more than the last axis
+};
+
 /// A line, in the variables of the axes. Its parts are still lists of fields.
 struct TableLine {
   Line line;
@@ -26,13 +36,21 @@ struct TableLine {
   std::optional<Running> running{};
   std::optional<Direction> ray{};     // its options are all the positions that lie whole such steps back
   std::optional<Direction> offset{};  // its one option lies this step back
+  std::optional<Stride> stride{};
+
+  /// Whether a running set is quicker than looking at each option.
+  bool wants_running_set() const {
+    return running && !(stride && (stride->leaves_row || stride->options <= max_unrolled));
+  }
+  /// Whether it may take a long loop for each position.
+  bool scans() const { return !running && !stride && !line.loops.empty(); }
 };
 
 class Layout {
  public:
   /// Empty if no order suits the game. If `diagonal`, the first axis must be a sum that every move lowers, so that the
-  /// positions of a row do not depend on one another.
-  static std::optional<Layout> of(const Shape& shape, bool diagonal);
+  /// positions of a row do not depend on one another. If `turned`, the last fields are the first choice for an axis.
+  static std::optional<Layout> of(const Shape& shape, bool diagonal, bool turned = false);
 
   /// The number of cells along each axis, for a table that holds the positions in the box and all that they reach.
   /// Empty if the box begins before the table, or the table would pass the size that the shape is for.
@@ -42,8 +60,10 @@ class Layout {
   /// The coordinates of a position.
   std::vector<Linear> place(const std::vector<Expr>& position) const;
   bool is_symmetric() const { return !shape->rules->symmetric.empty(); }
-  /// How many rows back the options lie at most, if all are at fixed offsets.
+  /// How many rows back the options lie at most, if every line has a stride.
   std::optional<Int> look_back() const;
+  /// By line, whether its loops are so short in a table of this size that running sets would only cost memory.
+  std::vector<bool> short_lines(const std::vector<Int>& extents) const;
   /// Whether outcomes are best found by a sieve, without the values.
   bool suits_sieve() const;
 

@@ -14,7 +14,6 @@ bool cannot_fault(const Line& line, Ranges ranges) {
   if (!ranges.of(line.guards[0]).safe) return false;
   if (ranges.of(line.guards[0]).is_false()) return true;
   ranges.assume(line.guards[0]);
-  if (line.score && !ranges.of(line.score).safe) return false;
   return std::ranges::all_of(line.parts, [&](const std::vector<Expr>& part) {
     return std::ranges::all_of(part, [&](const Expr& field) { return ranges.of(field).safe; });
   });
@@ -173,9 +172,11 @@ Line Line::with(const Expr& variable, const Expr& value) const {
 Shape::Shape(const lang::RuleSet& written, Constants& constants, Scope scope)
     : rules(&written),
       largest(scope.largest),
+      inputs(std::move(scope.inputs)),
       ranges(constants),
       valid(constants.fold(lang::both(written.bounds, written.where))) {
   if (written.scope.slots() > first_spare_slot / 2) throw Unsupported("there are very many variables");
+  for (const Input& input : inputs) ranges.set(input.variable->slot(), input.range);
   ranges.assume(valid);
   ranges = up_to(largest, written.fields, ranges);
   const Ranges in_reach = up_to(scope.unfaulting, written.fields, ranges);

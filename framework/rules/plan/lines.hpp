@@ -24,7 +24,7 @@ struct Line {
   std::vector<Linear> limits{};
   std::vector<Expr> guards{};  // any other conditions
   std::vector<std::vector<Expr>> parts{};
-  Expr score{};
+  Expr score{};  // which may fault even if the line is safe
   bool generated = false;
   /// If not, it might fault. It is then as it was written, and its guard belongs inside all the loops.
   bool safe = true;
@@ -51,12 +51,20 @@ struct Line {
   Line with(const Expr& variable, const Expr& value) const;
 };
 
+/// A parameter that is left open, so that one program serves all its values in a range.
+struct Input {
+  Expr variable;
+  Range range;
+  Int value;
+};
+
 /// A game with its parameters set, for the positions in which no number is over some size.
 struct Shape {
   struct Scope {
     Int largest;
     Int unfaulting = INT64_MAX;  // a line counts as safe if it cannot fault while the fields are within this too
     bool by_cases = false;       // a result such as max(0, n - x) gives a line for each case
+    std::vector<Input> inputs{};
   };
 
   Shape(const lang::RuleSet& written, Constants& constants, Scope scope);
@@ -65,7 +73,8 @@ struct Shape {
 
   const lang::RuleSet* rules;
   Int largest;
-  Ranges ranges;  // of the fields
+  std::vector<Input> inputs;
+  Ranges ranges;  // of the fields and the inputs
   Expr valid;     // that the fields are a position
   std::vector<Line> lines;
 };

@@ -14,6 +14,9 @@ class Groups {
       : budget_(&budget), in_order_(in_order), report_(std::move(report)) {}
 
   Tally& open(const lang::Value& key);
+  bool has_reported(const lang::Value& key) const {
+    return in_order_ && !tallies_.empty() && Ascending()(key, tallies_.begin()->first);
+  }
   /// Reports the groups in ascending order, and forgets them.
   void close();
 

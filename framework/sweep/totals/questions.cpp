@@ -29,18 +29,21 @@ Answers::Answers(Sweep& sweep) : sweep_(&sweep) {
     const Expr asked = ask(question);
     sweep.scope().ask(asked->name, {asked->value, depth, arguments});
   };
-  for (const Question question :
-       {Question::g, Question::win, Question::lose, Question::draw, Question::margin, Question::remoteness})
+  for (const Question question : {Question::g, Question::win, Question::lose, Question::draw, Question::margin,
+                                  Question::remoteness, Question::finite})
     declare(question, 0, position);
   declare(Question::winning, loading::depth_of(*sweep.type().table.move) + 1, {});
   declare(Question::genus, 1, position);
+  declare(Question::exits, 1, position);
   sweep.evaluator().set_host([this](const Node& ask) { return answer(ask); });
 }
 
 Answers::~Answers() = default;
 
 Expr Answers::noted(Expr formula) {
-  wants_values_ = wants_values_ || (formula && asks(*formula, Question::g));
+  wants_values_ =
+      wants_values_ ||
+      (formula && (asks(*formula, Question::g) || asks(*formula, Question::finite) || asks(*formula, Question::exits)));
   return formula;
 }
 
@@ -132,6 +135,29 @@ lang::List Answers::genus(const Position& state) {
   return lang::List(std::vector<Int>(genus.begin(), genus.end()));
 }
 
+/// Without cycles, that is the Grundy value.
+lang::Value Answers::smith_value(const Node& ask, const Assessment& found) {
+  const Question question = question_of(ask);
+  const Game& game = *sweep_->game();
+  const auto refuse = [&](const char* reason) { return NoAnswer(lang::located(ask.place, reason)); };
+  if (!found.grundy && !found.exits) {
+    if (!game.can().loopy || game.context().misere()) {
+      throw refuse(
+          "this position has no Grundy value, since the game is scored, is loopy in misère play, or need not end in a "
+          "loss; use win, lose and draw, or leave it out of the sweep");
+    }
+    undecided_ = true;
+    return question == Question::exits ? lang::Value{0, lang::List()} : lang::Value();
+  }
+  if (question == Question::finite) return {found.grundy ? 1 : 0};
+  if (question == Question::g && found.grundy) return {static_cast<Int>(*found.grundy)};
+  if (question == Question::exits && found.exits)
+    return {0, lang::List(std::vector<Int>(found.exits->begin(), found.exits->end()))};
+  throw refuse(found.exits
+                   ? "this position's value is infinite; ask first whether it is finite, as in 'finite => g == 0'"
+                   : "this position's value is finite, so it has no exits; ask first, as in 'finite or 0 in exits'");
+}
+
 lang::Value Answers::answer(const Node& ask) {
   const Position other = ask.args.empty() ? Position() : position_of(ask);
   if (question_of(ask) == Question::remoteness) return {remoteness(ask, ask.args.empty() ? sweep_->state() : other)};
@@ -146,14 +172,7 @@ lang::Value Answers::answer(const Node& ask) {
     case Question::margin:
       if (!found.margin) throw lang::Fault(lang::located(ask.place, "only a scoring game has a margin; use g or win"));
       return {*found.margin};
-    default:
-      if (!found.grundy) {
-        throw NoAnswer(
-            lang::located(ask.place,
-                          "this position has no Grundy value, since the game is scored, loopy or need not end in a "
-                          "loss; use win, lose and draw, or leave it out of the sweep"));
-      }
-      return {static_cast<Int>(*found.grundy)};
+    default: return smith_value(ask, found);
   }
 }
 

@@ -1,4 +1,4 @@
-// The names in a claim that ask the solver: g, win, lose, draw, margin, winning, remoteness and genus.
+// The names in a claim that ask the solver: g, win, lose, draw, margin, winning, remoteness, genus, finite and exits.
 #pragma once
 
 #include "sweep/totals/remoteness.hpp"
@@ -9,7 +9,7 @@ class Genera;
 
 namespace grundy::sweep {
 
-enum class Question : std::uint8_t { g, win, lose, draw, margin, winning, remoteness, genus };
+enum class Question : std::uint8_t { g, win, lose, draw, margin, winning, remoteness, genus, finite, exits };
 
 /// A question that has no answer at this position, as a draw has no remoteness.
 class NoAnswer : public lang::Fault {
@@ -58,6 +58,7 @@ class Answers : boost::noncopyable {
   /// The position with the fields that are the question's arguments.
   Position position_of(const Node& ask);
   lang::List winning(const Position& state);
+  lang::Value smith_value(const Node& ask, const Assessment& found);
   Int remoteness(const Node& ask, const Position& state);
   lang::List genus(const Position& state);
 

@@ -37,7 +37,7 @@ Survey::Survey(Sweep& sweep, Plan plan)
       totals_(sweep, answers_,
               {where_, sum_, claim_,
                plan_.lists || (by_ && (by_binding_ == nullptr || by_binding_ == &sweep.bindings().back())),
-               plan_.lists && shown_.empty() ? plan_.on_batch : nullptr, plan_.with_values}) {}
+               plan_.lists && shown_.empty() ? plan_.on_batch : nullptr, plan_.with_values, by_}) {}
 
 Tally Survey::run(const Report& report) {
   Tally tally;
@@ -72,8 +72,11 @@ bool Survey::run_game(Tally& tally, const Report& report) {
   const std::uint64_t left_out = sweep_->left_out();
   bool going = true;
   const Tally before = tally;
+  const Grouping grouping = [this](Int key, const Tally& part) {
+    if (!groups_->has_reported({key})) groups_->open({key}).add(part);
+  };
   for (std::uint64_t step = 0; going && sweep_->next_position(); ++step) {
-    if (const std::optional<Tally> whole = totals_.whole(step, groups_ != nullptr)) {
+    if (const std::optional<Tally> whole = totals_.whole(step, grouping)) {
       tally = before;
       tally.add(*whole);
       return true;

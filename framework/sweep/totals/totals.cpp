@@ -31,11 +31,12 @@ Totals::Totals(Sweep& sweep, const Answers& answers, Request request)
       batch_(sweep.evaluator()) {
   const grundy_table& table = sweep_->type().table;
   batches_ = sweep.running_field() && (request_.on_batch || !request_.one_by_one) && !request_.claim &&
-             table.ending == nullptr && (table.flags & (GRUNDY_SCORES | GRUNDY_LOOPY)) == 0;
+             table.ending == nullptr && (table.flags & GRUNDY_SCORES) == 0 &&
+             ((table.flags & GRUNDY_LOOPY) == 0 || (!request_.on_batch && !answers.wants_values()));
   // A row shows the g that its condition asked for, of which a list of outcomes knows nothing.
   if (request_.on_batch && !request_.lists_values && answers.wants_values()) batches_ = false;
   if (!batches_) return;
-  // Where no formula asks for g, any positive value stands for a win.
+  // Where no formula asks for g, any positive value stands for a win, and -1 for a draw.
   const std::size_t outer = sweep_->scope().mark();
   Expr value = sweep_->scope().declare("g");
   sweep_->scope().forget(outer);
@@ -43,9 +44,12 @@ Totals::Totals(Sweep& sweep, const Answers& answers, Request request)
     if (!formula) return nullptr;
     return lang::rewrite(formula, [&](const Node& node) -> Expr {
       if (node.op != Op::ask) return nullptr;
-      batches_ = batches_ && node.args.empty() && question_of(node) <= Question::lose;
+      batches_ = batches_ && node.args.empty() && question_of(node) <= Question::draw;
       if (question_of(node) == Question::g) return value;
-      return lang::make(question_of(node) == Question::win ? Op::not_equal : Op::equal, {value, lang::number(0)});
+      const Op sign = question_of(node) == Question::win    ? Op::greater
+                      : question_of(node) == Question::lose ? Op::equal
+                                                            : Op::less;
+      return lang::make(sign, {value, lang::number(0)});
     });
   };
   batch_where_ = with_variable(request_.where);
@@ -53,8 +57,8 @@ Totals::Totals(Sweep& sweep, const Answers& answers, Request request)
   batch_bindings_ = {{sweep_->bindings().back().variable->slot(), heaps_.data()}, {value->slot(), values_.data()}};
 }
 
-std::optional<Tally> Totals::whole(std::uint64_t step, bool in_groups) {
-  return tally_whole(*sweep_, request_, step, !in_groups && !request_.one_by_one && !request_.on_batch);
+std::optional<Tally> Totals::whole(std::uint64_t step, const Grouping& grouping) {
+  return step == 0 || std::has_single_bit(step) ? tally_whole(*sweep_, request_, step, grouping) : std::nullopt;
 }
 
 bool Totals::absorb(Tally& tally) {
@@ -141,7 +145,9 @@ void Totals::fill_answers(std::size_t size, bool with_values) {
     }
     for (std::size_t i = 0; i < size; ++i) {
       state[field_.value_or(0)] = heaps_[i];
-      values_[i] = engine.outcome(state) == Result::win ? 1 : 0;
+      const Result outcome = engine.outcome(state);
+      if (outcome == Result::unknown) throw lang::Fault("the position must be counted apart");
+      values_[i] = outcome == Result::draw ? -1 : static_cast<Int>(outcome == Result::win);
     }
   });
 }

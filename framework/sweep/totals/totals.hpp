@@ -24,6 +24,9 @@ struct Tally {
 /// win; and how many of the run are sure or likely to follow. The other bindings are as the sweep has them.
 using Listing = std::function<void(std::span<const Int> numbers, std::span<const Int> values, Int more)>;
 
+/// Gets the tally of each key, in ascending order. One without positions is a value of a swept field.
+using Grouping = std::function<void(Int key, const Tally&)>;
+
 class Totals {
  public:
   /// Each formula may be null.
@@ -34,12 +37,13 @@ class Totals {
     bool one_by_one = false;  // the caller wants to see every selected position itself
     Listing on_batch{};       // which it may then do through this
     bool lists_values = false;
+    Expr by{};
   };
 
   Totals(Sweep& sweep, const Answers& answers, Request request);
 
   /// See `tally_whole`.
-  std::optional<Tally> whole(std::uint64_t step, bool in_groups);
+  std::optional<Tally> whole(std::uint64_t step, const Grouping& grouping);
   /// Tallies the sweep's present position and some that follow it, in which only the last binding differs, and
   /// leaves the sweep on the last of them. If false, nothing has changed and the caller must visit this position.
   bool absorb(Tally& tally);
@@ -69,6 +73,7 @@ class Totals {
 
 /// To be called at the `step`-th position of each game, counted from 0. If it gives a tally, that is of all the game's
 /// positions, and includes the earlier steps.
-std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, std::uint64_t step, bool may_total);
+std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, std::uint64_t step,
+                                 const Grouping& grouping);
 
 }  // namespace grundy::sweep

@@ -27,6 +27,7 @@ class Translator {
         throw Unsupported("a binding is no range of a field");
       const Expr item = varies ? translated(binding.items[0]) : lang::number(sweep.evaluator()[slot]);
       meanings_[slot] = field == fields.end() ? item : *field;
+      if (binding.sweeps() && sweep.is_parameter(binding.name)) extent.parameters.push_back(binding.name);
       if (field != fields.end()) add_range(*field, item->op == Op::range ? item->args : std::vector{item, item});
     }
     for (const Expr& field : fields) extent.box.push_back(box_.of(field));
@@ -41,13 +42,18 @@ class Translator {
       if (node.op != Op::ask && node.op != Op::comprehension) return nullptr;
       Node copy = node;
       if (node.op == Op::comprehension) return comprehension(std::move(copy));
-      if (question_of(node) > Question::lose) throw Unsupported("a formula asks for more than a value");
+      const Question question = question_of(node);
+      const bool scores = sweep_->type().symbolic->scores();
+      if (scores ? question == Question::g || question > Question::margin : question > Question::lose)
+        throw Unsupported("a formula asks for more than a value");
       for (Expr& field : copy.args) field = translated(field);
       survey.asks_others = survey.asks_others || !copy.args.empty();
       copy.value = 0;
+      copy.name = scores ? "margin" : "g";
       Expr value = lang::make(std::move(copy));
-      if (question_of(node) == Question::g) return value;
-      return lang::make(question_of(node) == Question::win ? Op::not_equal : Op::equal, {value, lang::number(0)});
+      if (question == Question::g || question == Question::margin) return value;
+      const Op lost = scores && question == Question::lose ? Op::less : Op::equal;
+      return lang::make(question == Question::win ? Op::greater : lost, {value, lang::number(0)});
     });
   }
 
@@ -63,6 +69,22 @@ class Translator {
       narrower = true;
     }
     return narrower;
+  }
+
+  /// Returns whether every key gets a group, as each value of a swept field does.
+  bool group_by(const Expr& formula) {
+    constexpr Int most_keys = 1 << 20;
+    constexpr Int guessed_keys = 1 << 16;  // where the range says nothing; the program halts at any other
+    if (formula->depth != 0) throw Unsupported("the keys are lists");
+    survey.by = translated(formula);
+    const bool is_name = formula->op == Op::variable && survey.by->op != Op::number;
+    const lang::Range keys = box_.of(survey.by);
+    const bool are_few = keys.high - keys.low < most_keys && keys.within(INT64_MIN, INT64_MAX);
+    if (is_name && !(are_few && survey.by->op == Op::variable && has_fixed_ends_.contains(survey.by->slot())))
+      throw Unsupported("the keys depend on one another");
+    survey.first_key = static_cast<Int>(are_few ? keys.low : std::clamp<Int128>(keys.low, -guessed_keys / 2, 0));
+    survey.keys = are_few ? static_cast<Int>(keys.high - keys.low) + 1 : guessed_keys;
+    return is_name;
   }
 
   rules::PlannedEngine::Extent extent{.positions = 1};
@@ -91,6 +113,7 @@ class Translator {
       end = constants_->fold(end);
       if (!box_.of(end).safe) throw Unsupported("the end of a range may fault");
     }
+    if (ends[0]->op == Op::number && ends[1]->op == Op::number) has_fixed_ends_.insert(field->slot());
     const auto spread = box_.of((lang::Linear(ends[1]) - lang::Linear(ends[0])).formula()).high;
     extent.positions *= static_cast<double>(std::max<Int128>(spread, 0) + 1);
     box_.set(field->slot(), {box_.of(ends[0]).low, box_.of(ends[1]).high});
@@ -107,16 +130,17 @@ class Translator {
   lang::Constants* constants_;
   lang::Ranges box_;
   std::map<std::size_t, Expr> meanings_;  // by slot of the sweep
+  std::set<std::size_t> has_fixed_ends_;  // the slots of such fields
   std::size_t bound_ = 0;                 // fields
 };
 
 }  // namespace
 
-std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, std::uint64_t step, bool may_total) try {
+std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, std::uint64_t step,
+                                 const Grouping& grouping) try {
   // It tries again as the job grows, since a larger one may be worth compiling.
-  rules::PlannedEngine* const engine =
-      step == 0 || std::has_single_bit(step) ? sweep.game()->planned_engine() : nullptr;
-  if (engine == nullptr || sweep.type().symbolic->scores()) return std::nullopt;
+  rules::PlannedEngine* const engine = sweep.game()->planned_engine();
+  if (engine == nullptr) return std::nullopt;
   if (step != 0 && step < steps_before_claims && (request.claim || !engine->compiles())) return std::nullopt;
   lang::Constants constants(*sweep.context().budget);
   Translator translator(sweep, constants);
@@ -128,15 +152,23 @@ std::optional<Tally> tally_whole(Sweep& sweep, const Totals::Request& request, s
     return std::nullopt;
   }
   const auto any_formula = [&](auto test) {
-    return std::ranges::any_of(std::array{request.where, request.sum, request.claim},
+    return std::ranges::any_of(std::array{request.where, request.sum, request.claim, request.by},
                                [&](const Expr& formula) { return formula && test(*formula); });
   };
+  // The groups cannot take back what earlier steps have added.
+  const bool may_total = request.by ? step == 0 : !request.one_by_one && !request.on_batch;
   if (!may_total || (request.claim && step == 0 && !sweep.context().native) || !any_formula(asks_anything))
     return std::nullopt;
   survey.sum = translator.translated(request.sum);
   survey.claim = translator.translated(request.claim);
+  const bool has_all_keys = request.by && translator.group_by(request.by);
   const auto sums = engine->total(survey, any_formula([](const Node& formula) { return asks(formula, Question::g); }));
   if (!sums) return std::nullopt;
+  for (Int key = 0; key < survey.keys; ++key) {
+    const Int* const group = &sums->groups[2 * static_cast<std::size_t>(key)];
+    if (group[0] != 0 || has_all_keys)
+      grouping(survey.first_key + key, {.selected = static_cast<std::uint64_t>(group[0]), .sum = group[1]});
+  }
   return Tally{.selected = static_cast<std::uint64_t>(sums->selected),
                .left_out = static_cast<std::uint64_t>(sums->left_out),
                .sum = sums->sum};

@@ -29,6 +29,8 @@ class Engine : boost::noncopyable {
   virtual std::optional<Nimber> grundy(Words state) = 0;
   virtual Result outcome(Words state) { return loss_if(grundy(state) == 0); }
   virtual std::optional<std::int64_t> margin(Words /*state*/) { return std::nullopt; }
+  /// Of a position with cycles whose value is known to be infinite: the finite values of its options, ascending.
+  virtual std::optional<std::vector<Nimber>> exits(Words /*state*/) { return std::nullopt; }
   /// May be much quicker than finding the value.
   virtual bool has_value(Words state, Nimber value) { return required_grundy(state) == value; }
   /// The values of many states, which are `state` with each of the ascending numbers as its word `field`.
@@ -106,8 +108,11 @@ class WalkEngine : public Engine {
   Result outcome(Words state) override {
     if (const auto lead = margin(state)) return result_of_margin(*lead);
     if (rules_.splits()) return loss_if(required_grundy(state) == 0);
-    if (rules_.table().reduce == nullptr) return to_result(outcomes_.outcome(state));
-    return to_result(outcomes_.outcome(rules_.reduce(state)[0]));
+    const auto of_reduced = [this](Words reduced) {
+      const std::optional<Nimber> value = values_.known_nimber(reduced);
+      return value ? loss_if(*value == 0) : to_result(outcomes_.outcome(reduced));
+    };
+    return rules_.table().reduce == nullptr ? of_reduced(state) : of_reduced(rules_.reduce(state)[0]);
   }
 
   std::optional<std::int64_t> margin(Words state) override {
@@ -136,6 +141,10 @@ class ProductEngine : public Engine {
   }
   Result outcome_of_sum(const std::vector<Position>& parts) override { return outcome_of_mixed(own(parts)); }
 
+  std::optional<std::vector<Nimber>> exits(Words state) override { return exits_of_mixed(own({owned(state)})); }
+  std::optional<std::vector<Nimber>> exits_of_mixed(const std::vector<Part>& parts) {
+    return whole_->exits(product_.combine(parts));
+  }
   std::optional<Nimber> grundy_of_mixed(const std::vector<Part>& parts) {
     return whole_->grundy(product_.combine(parts));
   }

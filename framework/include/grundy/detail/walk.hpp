@@ -46,6 +46,11 @@ class Walk {
     const Cell cell = solve(state);
     return cell == no_nimber ? std::nullopt : std::optional(cell - first_nimber);
   }
+  /// The same without any search, so also empty if it is not yet solved.
+  std::optional<Nimber> known_nimber(Words state) {
+    const Cell cell = memo_.size() == 0 ? 0 : known(state);
+    return cell < first_nimber ? std::nullopt : std::optional(cell - first_nimber);
+  }
   /// For a sweep, where the options are nearly always solved already: the state is one of `count` that differ only in
   /// the last word, which rises by 1. The game has values.
   Nimber nimber_in_sweep(Words at, std::int64_t count) {

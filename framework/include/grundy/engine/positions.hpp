@@ -13,10 +13,12 @@ struct Evaluation {
   std::optional<Outcome> outcome{};  ///< empty if it depends on positions past the bound
   std::optional<Nimber> grundy{};
   std::optional<std::int64_t> margin{};
+  /// If play may run in cycles and the value is infinite: the finite values of the options, ascending.
+  std::optional<std::vector<Nimber>> exits{};
 
   /// "loss", "win", "draw" or "unknown".
   const char* outcome_name() const;
-  /// Such as "g = 2, win".
+  /// Such as "g = 2, win" or "g = ∞{0, 1}, win".
   std::string text() const;
 };
 

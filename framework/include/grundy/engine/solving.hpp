@@ -33,6 +33,8 @@ struct SolveResult {
   std::optional<Options> options{};
   std::string theorem{};  ///< its statement, if it was guessed and proved for this answer
   std::optional<MisereForm> form{};
+  std::vector<Move> drawing_moves{};  ///< of a draw in a game with cycles
+  bool all_drawing_moves = true;
 };
 
 struct SolveRequest {

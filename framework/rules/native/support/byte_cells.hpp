@@ -102,7 +102,11 @@ struct Ranked {
     const int size = __builtin_popcountll(set);
     if (set >= limits[size]) return nullptr;
     Byte* place = cells[size];
-    for (int k = 1; set != 0; set &= set - 1) place += binomials().of[k++][__builtin_ctzll(set)];
+#pragma GCC unroll 8
+    for (int k = 1; k <= most_elements; ++k, set &= set - 1) {
+      if (set == 0) break;
+      place += binomials().of[k][static_cast<unsigned>(__builtin_ctzll(set))];
+    }
     return place;
   }
 

@@ -80,6 +80,25 @@ Int count(Job* job, List list, Int wanted) {
   return found;
 }
 
+/// The list ascends.
+template <int Depth>
+Int is_among(Job* job, List list, Int wanted) {
+  const Int* last_below = list + 1;
+  for (Int size = list[0]; size > 1; size -= size / 2)
+    last_below += compare<Depth>(job, last_below[size / 2], wanted) <= 0 ? size / 2 : 0;
+  return compare<Depth>(job, *last_below, wanted) == 0;
+}
+
+/// Of `wanted + plus`, where `plus` is from 0 to 63. The words have one of zeros, then a bit for each of `span` numbers
+/// from `first` on, and then at least 64 zeros. Tests that differ only in `plus` share their load.
+inline Int has_bit(List words, Int first, Word span, Int wanted, int plus) {
+  Word place = Word(wanted) - Word(first) + 64;
+  place = place < span + 64 ? place : span + 64;
+  const Word low = Word(words[place / 64 + 1]) >> place % 64;
+  const Word high = Word(words[place / 64 + 2]) << 1 << (63 - place % 64);
+  return Int((plus == 0 ? low : low | high) >> plus & 1);
+}
+
 inline Int* copy(Job* job, List list, Int more = 0) {
   const Int size = list[0];
   Int* const made = allocate(job, size + more);
@@ -109,6 +128,13 @@ inline List sliced(Job* job, List list, Int start, Int end, Int step) {
   Int* const made = allocate(job, size);
   for (Int i = 0, first = placed(start) + 1; i < size; ++i) made[i + 1] = list[first + i * step];
   return made;
+}
+
+/// Of a slice, given the sums of the list's first 0, 1, 2 and so on elements.
+inline Int sum_between(List totals, Int start, Int end) {
+  const Int size = totals[0] - 1;
+  const auto placed = [&](Int at) { return min(max(at < 0 ? at + size : at, 0), size); };
+  return totals[max(placed(start), placed(end)) + 1] - totals[placed(start) + 1];
 }
 
 // In the next three, `slow` is the call that does the same for long lists.

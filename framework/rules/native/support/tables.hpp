@@ -16,6 +16,18 @@ inline Byte mex_of(Byte set) {
   return Byte((gap & 0xaa) != 0 ? 1 : 0) | Byte((gap & 0xcc) != 0 ? 2 : 0) | Byte((gap & 0xf0) != 0 ? 4 : 0);
 }
 
+/// Of a set that is not full. A float has the place of its one bit as its exponent, which vectors can read.
+inline Byte mex_of(unsigned set) {
+  return Byte((__builtin_bit_cast(unsigned, float(int(~set & (set + 1)))) >> 23) - 127);
+}
+
+/// The margin of a move.
+inline Int gain(Job* job, Int score, Int reply) {
+  const Int margin = subtract(job, score, reply);
+  require(job, margin != least);
+  return margin;
+}
+
 /// The values of the options `low` to `next - 1` of one chain of positions. Zeros are an empty set of no chain.
 /// After it come `capacity / 64 + 1` words of bits and, if options leave the set, a count for each value.
 struct Chain {
