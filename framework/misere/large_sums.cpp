@@ -96,11 +96,11 @@ class LargeSums final : public Match::Shortcut {
 
   std::optional<Assessment> assess(const std::vector<Term>& terms, bool with_value) override {
     begin();
-    const std::optional<Assessment> quick = by_theory(terms, with_value);
+    std::optional<Assessment> quick = by_theory(terms, with_value);
     if (quick && (!with_value || quick->grundy)) return quick;
     if (const auto played = play(terms, with_value)) return played;
     if (!theory_ && !std::exchange(tried_long_, true)) find_quotient(long_effort);
-    const std::optional<Assessment> known = quick ? quick : by_theory(terms, with_value);
+    std::optional<Assessment> known = quick ? quick : by_theory(terms, with_value);
     if (!known || !with_value || known->grundy) return known;
     // The outcome alone is the last resort.
     if (!std::exchange(tried_all_memory_, true) && may_fit_memory()) player_ = player_within(*budget_);
@@ -118,7 +118,7 @@ class LargeSums final : public Match::Shortcut {
   /// Nim heaps tell values, but can make the quotient infinite. So it takes in as few as will do.
   std::optional<Assessment> by_theory(const std::vector<Term>& terms, bool with_value) {
     while (theory_) {
-      const Assessment found = theory_->assess_sum(terms);
+      Assessment found = theory_->assess_sum(terms);
       if (!with_value) return Assessment{found.outcome};
       if (found.grundy || next_values_ == 0) return found;
       next_values_ = find_quotient(quick_effort, next_values_) ? 2 * next_values_ : 0;

@@ -24,12 +24,12 @@ struct ScanJob {
   std::size_t begin;
   std::size_t end;
   std::size_t bound;    // a power of two, above every value so far and within the array's width
-  std::size_t largest;  // value so far
+  std::size_t largest;  // a guess at the largest value; the scan may stop at one that is far above it
   int threads;
 };
 
 /// Fills g from `begin` and returns how far it got. It stops short of `end` at a heap that is rare or whose
-/// value may be larger than any before.
+/// value is too large.
 std::size_t scan_blocks(const ScanJob& job, detail::NarrowArray& g, const detail::Budget& budget);
 
 }  // namespace grundy::kernels

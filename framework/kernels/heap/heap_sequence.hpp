@@ -45,7 +45,7 @@ class HeapSequence {
   detail::NarrowArray values_;
   std::size_t size_ = 0;
   std::size_t bound_ = 1;
-  std::size_t largest_ = 0;  // the same but for a scan, which stays within its word of 64 values
+  std::size_t largest_ = 0;  // value, of the heaps that no scan found
   DirectMex direct_;
   Census census_;
   std::optional<SparseSpace> space_;

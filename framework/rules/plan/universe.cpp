@@ -23,11 +23,11 @@ struct Cube {
 using Cubes = std::vector<Cube>;
 
 struct Member {
-  Value value;
+  lang::Value value;
   Cube condition;
 };
 
-bool is_same_value(const Value& a, const Value& b) { return a.number == b.number && a.list == b.list; }
+bool is_same_value(const lang::Value& a, const lang::Value& b) { return a.number == b.number && a.list == b.list; }
 
 Cubes meet(const Cubes& a, const Cubes& b) {
   Cubes all;
@@ -51,7 +51,7 @@ Cubes complement(const Cubes& cubes) {
   return all;
 }
 
-Expr written(const Value& value, int depth) {
+Expr written(const lang::Value& value, int depth) {
   if (!value.list) return number(value.number);
   if (std::cmp_greater(value.list->size(), most_cases)) throw Unsupported("an element is very long");
   Node list{.op = Op::list, .depth = depth};
@@ -60,7 +60,8 @@ Expr written(const Value& value, int depth) {
 }
 
 /// Adds the variables of an `each` or of its pattern, with their values.
-void take_apart(const Node& target, const Value& value, std::vector<std::size_t>& slots, std::vector<Expr>& values) {
+void take_apart(const Node& target, const lang::Value& value, std::vector<std::size_t>& slots,
+                std::vector<Expr>& values) {
   if (target.op == Op::each && target.args.size() > 1) {
     take_apart(target.arg(1), value, slots, values);
   } else if (target.op != Op::list) {
@@ -77,7 +78,7 @@ class SetReader {
  public:
   using Visit = std::function<void(const Expr& element, const Cube&)>;
 
-  SetReader(const RuleSet& rules, Constants& constants, std::vector<Value>& elements)
+  SetReader(const RuleSet& rules, Constants& constants, std::vector<lang::Value>& elements)
       : set_(rules.fields[0]->slot()), evaluator_(&constants.evaluator()), elements_(&elements) {}
 
   void add_moves(const MoveLine& line, std::set<Universe::Move>& moves) {
@@ -99,20 +100,20 @@ class SetReader {
   }
 
  private:
-  Bits bit_of(const Value& value) const {
+  Bits bit_of(const lang::Value& value) const {
     const auto found =
-        std::ranges::find_if(*elements_, [&](const Value& other) { return is_same_value(value, other); });
+        std::ranges::find_if(*elements_, [&](const lang::Value& other) { return is_same_value(value, other); });
     return found == elements_->end() ? 0 : Bits{1} << (found - elements_->begin());
   }
 
-  Bits admit(const Value& value) {
+  Bits admit(const lang::Value& value) {
     if (bit_of(value) != 0) return bit_of(value);
     if (elements_->size() == Universe::max_elements) throw Unsupported("the set has many possible elements");
     elements_->push_back(value);
     return bit_of(value);
   }
 
-  Value known(const Expr& formula) const {
+  lang::Value known(const Expr& formula) const {
     evaluator_->arena().budget().poll(Steps{20} * formula->size);
     if (mentions(*formula, set_)) throw Unsupported("a value depends on the set");
     return evaluator_->value(*formula);
@@ -147,7 +148,7 @@ class SetReader {
       if (std::cmp_greater(values.size(), most_cases)) throw Unsupported("a list is very long");
       for (Int i = 0; i < values.size(); ++i) all.push_back({values.at(i), {}});
     } else if (list->op == Op::variable) {
-      for (const Value& element : *elements_) all.push_back({element, {.with = Bits{1} << all.size()}});
+      for (const lang::Value& element : *elements_) all.push_back({element, {.with = Bits{1} << all.size()}});
     } else if (list->op == Op::comprehension) {
       each_case(*list, {}, [&](const Expr& element, const Cube& cube) { all.push_back({known(element), cube}); });
     } else if (list->op == Op::join) {
@@ -163,7 +164,7 @@ class SetReader {
     return all;
   }
 
-  static Cubes among(const Value& value, const std::vector<Member>& list) {
+  static Cubes among(const lang::Value& value, const std::vector<Member>& list) {
     Cubes found;
     for (const Member& member : list) {
       if (is_same_value(member.value, value)) found.push_back(member.condition);
@@ -215,7 +216,7 @@ class SetReader {
 
   std::size_t set_;
   Evaluator* evaluator_;
-  std::vector<Value>* elements_;
+  std::vector<lang::Value>* elements_;
 };
 
 }  // namespace
@@ -247,7 +248,7 @@ std::optional<Bits> Universe::bits_of(const View& set) const {
   Bits bits = 0;
   for (Int i = 0; i < set.size(); ++i) {
     const Item wanted = item_at(set, i);
-    const auto found = std::ranges::find_if(elements, [&](const Value& element) {
+    const auto found = std::ranges::find_if(elements, [&](const lang::Value& element) {
       return element.list ? *element.list == wanted.list : element.number == wanted.number;
     });
     if (found == elements.end()) return std::nullopt;

@@ -27,7 +27,7 @@ struct Universe {
   /// Empty if the set has other elements.
   std::optional<Bits> bits_of(const View& set) const;
 
-  std::vector<Value> elements;
+  std::vector<lang::Value> elements;
   std::vector<Move> moves;
 };
 

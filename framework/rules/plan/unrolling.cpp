@@ -237,13 +237,14 @@ bool keeps_to_its_fields(const Shape& shape) {
     for (std::size_t i = 1; i < group.size(); ++i)
       ascending = ascending.with(Linear(fields[group[i]]) - Linear(fields[group[i - 1]]));
   }
-  return shape.is_safe() && std::ranges::all_of(shape.lines, [&](const Line& line) {
-           const Facts facts = line.added_to(ascending);
-           for (std::size_t i = 0; i < fields.size(); ++i) {
-             if (fields[i]->slot() >= first_element_slot && !facts.imply(Linear(line.parts[0][i]))) return false;
-           }
-           return true;
-         });
+  const auto stays_inside = [&](const Line& line) {
+    const Facts facts = line.added_to(ascending);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (fields[i]->slot() >= first_element_slot && !facts.imply(Linear(line.parts[0][i]))) return false;
+    }
+    return true;
+  };
+  return shape.is_safe() && std::ranges::all_of(shape.lines, stays_inside);
 }
 
 }  // namespace grundy::rules::plan
