@@ -9,7 +9,6 @@ namespace {
 
 using sums::Assessment;
 using sums::Match;
-using sums::Result;
 using sums::Term;
 
 constexpr Steps quick_effort = 50 * engines::million;

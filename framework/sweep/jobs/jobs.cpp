@@ -81,7 +81,7 @@ class Ledger {
 };
 
 /// Keeps the other ranks busy. MPI is only ever called from the main thread.
-void relay(Cluster& cluster, Ledger& ledger, const platform::Team& team, const Budget& budget) {
+void relay(Cluster& cluster, Ledger& ledger, const platform::Team& team, const detail::Budget& budget) {
   std::vector<std::deque<std::uint64_t>> sent(static_cast<std::size_t>(cluster.size()));
   for (std::size_t pending = 0; (pending != 0 || !ledger.closed()) && !team.failed();) {
     budget.poll();
@@ -110,7 +110,7 @@ void relay(Cluster& cluster, Ledger& ledger, const platform::Team& team, const B
 }  // namespace
 
 void lead_jobs(detail::Cluster* cluster, int threads, const MakeWorker& make_worker, const Agenda& agenda,
-               const Budget& budget) {
+               const detail::Budget& budget) {
   Ledger ledger(agenda);
   platform::Team team;
   const bool relays = cluster != nullptr && cluster->size() > 1;

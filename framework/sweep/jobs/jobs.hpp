@@ -24,7 +24,7 @@ struct Agenda {
 
 /// `cluster` may be null.
 void lead_jobs(detail::Cluster* cluster, int threads, const MakeWorker& make_worker, const Agenda& agenda,
-               const Budget& budget);
+               const detail::Budget& budget);
 
 /// On any rank but the leader, works until told to stop and returns true.
 bool follow_jobs(detail::Cluster* cluster, const MakeWorker& make_worker);
