@@ -14,18 +14,21 @@
 namespace grundy::formats {
 namespace {
 
-/// Boost takes only ASCII letters for a name without quotes. So any other byte goes through it as this and two digits.
+/// Boost takes only ASCII letters for a name without quotes. So any other byte goes through it as this and two digits,
+/// and so does '_', lest a name hold the mark itself.
 constexpr std::string_view byte_mark = "_grundy_byte_";
 
 std::string in_ascii(std::string_view text) {
   std::string escaped;
-  for (const unsigned char byte : text)
-    escaped += byte < 128 ? std::string(1, static_cast<char>(byte)) : fmt::format("{}{:02x}", byte_mark, byte);
+  for (const unsigned char byte : text) {
+    const bool is_plain = byte < 128 && byte != '_';
+    escaped += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("{}{:02x}", byte_mark, byte);
+  }
   return escaped;
 }
 
 std::string from_ascii(std::string text) {
-  for (std::size_t at = 0; (at = text.find(byte_mark, at)) != std::string::npos;)
+  for (std::size_t at = 0; (at = text.find(byte_mark, at)) != std::string::npos; ++at)
     text.replace(at, byte_mark.size() + 2, boost::algorithm::unhex(text.substr(at + byte_mark.size(), 2)));
   return text;
 }

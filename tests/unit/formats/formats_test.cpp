@@ -60,6 +60,7 @@ TEST_CASE("a graph is the same however it was saved", "[formats]") {
         "[[1], [0, 2], [1]]",
         "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
         "graph G {\nα -- β -- γ;\n}\n",
+        "graph G { a -- a_grundy_byte_62 -- ab }",
         R"(<graphml><graph><edge source="a" target="b"/><edge source="c" target="b"/></graph></graphml>)",
         "Bg\n",
         ">>graph6<<Bg",
