@@ -8,157 +8,11 @@ namespace {
 using Reach = Axis::Reach;
 
 constexpr std::size_t max_axes = 8;
-constexpr Int furthest_origin = 1 << 16;
 constexpr Int trial_extent = 1000;  // of a table on which the ranges are tried for whether they settle
 constexpr int rounds_to_settle = 4;
 constexpr Int longest_ray_step = 64;
 
-/// One part of one line's result.
-struct Transition {
-  std::size_t line;
-  Facts facts;
-  std::vector<Expr> to;  // empty if the parts are generated
-};
-
 Expr at_least(const Expr& a, const Expr& b) { return lang::make(Op::greater_equal, {a, b}); }
-
-/// Chooses the axes.
-class Orderer {
- public:
-  Orderer(const Shape& shape, const Expr& filled, bool turned)
-      : shape_(&shape), turned_(turned), fields_(shape.rules->fields) {
-    const Facts position = Facts(shape.ranges).with(filled);
-    for (std::size_t i = 0; i < shape.lines.size(); ++i) {
-      const Line& line = shape.lines[i];
-      const Facts facts = line.added_to(position);
-      for (const std::vector<Expr>& part : line.parts)
-        transitions_.push_back({i, facts, line.generated ? std::vector<Expr>() : part});
-    }
-  }
-
-  struct Order {
-    std::vector<Axis> axes;
-    std::vector<bool> proved;  // by line
-    bool hopeless = false;     // some move surely leads to a later cell
-    bool is_proved() const { return std::ranges::count(proved, false) == 0; }
-  };
-
-  bool has_origin(std::size_t field) const {
-    const Range range = shape_->ranges.of(fields_[field]);
-    return range.low >= -furthest_origin;
-  }
-  Linear upward(std::size_t field) const {
-    const auto low = static_cast<Int>(shape_->ranges.of(fields_[field]).low);
-    return Linear(fields_[field]) - Linear(has_origin(field) && (low < 0 || low > furthest_origin) ? low : 0);
-  }
-  bool never_rises(const Linear& value) const {
-    return std::ranges::all_of(transitions_, [&](const Transition& move) { return falls(move, value, 0); });
-  }
-  bool always_falls(const Linear& value) const {
-    return std::ranges::all_of(transitions_, [&](const Transition& move) { return falls(move, value, 1); });
-  }
-
-  /// With `level` as the first axis, if there is one, in place of the field `replaced`.
-  Order order(const std::optional<Linear>& level, std::size_t replaced) const {
-    Order found{{}, std::vector(shape_->lines.size(), true)};
-    std::vector<Transition> open = transitions_;
-    std::vector<std::size_t> left(fields_.size());
-    std::iota(left.begin(), left.end(), 0);
-    if (turned_) std::ranges::reverse(left);
-    // Short axes come first, so that rows are long.
-    std::ranges::stable_partition(left, [&](std::size_t field) { return end_of(upward(field)).value_or(64) < 64; });
-    if (level) {
-      std::erase(left, replaced);
-      add_axis(*level, open, found);
-    }
-    while (!left.empty()) {
-      const auto [field, value] = next_axis(left, open);
-      std::erase(left, field);
-      add_axis(value, open, found);
-    }
-    for (const Transition& move : open) found.proved[move.line] = false;
-    for (Axis& axis : found.axes) set_reach(axis, level, found.proved);
-    return found;
-  }
-
- private:
-  Linear after(const Transition& move, const Linear& value) const {
-    return Linear(shape_->rules->at(value.formula(), move.to));
-  }
-  bool falls(const Transition& move, const Linear& value, Int by) const {
-    return !move.to.empty() && move.facts.imply(value - after(move, value) - Linear(by));
-  }
-  std::optional<Int> end_of(const Linear& value) const {
-    const Range range = shape_->ranges.of(value.formula());
-    return range.high < shape_->largest / 2 ? std::optional(static_cast<Int>(range.high)) : std::nullopt;
-  }
-
-  std::pair<std::size_t, Linear> next_axis(const std::vector<std::size_t>& left,
-                                           const std::vector<Transition>& open) const {
-    std::pair best{left[0], upward(left[0])};
-    std::ptrdiff_t most = -1;
-    for (const bool down : {false, true}) {
-      for (const std::size_t field : left) {
-        const std::optional<Int> top = end_of(Linear(fields_[field]));
-        if (down && (!top || !shape_->rules->symmetric.empty())) continue;
-        const Linear value = down ? Linear(top.value_or(0)) - Linear(fields_[field]) : upward(field);
-        const auto count = std::ranges::count_if(open, [&](const Transition& move) { return falls(move, value, 0); });
-        if (count > most) std::tie(best, most) = std::pair(std::pair(field, value), count);
-        if (count == std::ssize(open)) return best;
-      }
-    }
-    return best;
-  }
-
-  /// Leaves in `open` the moves that may keep to the same place on every axis so far.
-  void add_axis(const Linear& value, std::vector<Transition>& open, Order& found) const {
-    found.axes.push_back({nullptr, value});
-    for (Transition& move : std::exchange(open, {})) {
-      if (!falls(move, value, 0)) {
-        found.proved[move.line] = false;
-        found.hopeless = found.hopeless || falls(move, value * -1, 1);
-        continue;
-      }
-      move.facts = move.facts.with(after(move, value) - value);
-      if (!move.facts.are_contradictory()) open.push_back(std::move(move));
-    }
-  }
-
-  void set_reach(Axis& axis, const std::optional<Linear>& level, std::vector<bool>& proved) const {
-    const bool symmetric = !shape_->rules->symmetric.empty();
-    const auto is_within = [&](const Transition& move, const Linear& end) {
-      return !move.to.empty() && move.facts.imply(end - after(move, axis.value));
-    };
-    const auto all_within = [&](const Linear& end) {
-      return std::ranges::all_of(transitions_, [&](const Transition& move) { return is_within(move, end); });
-    };
-    const std::optional<Int> end = end_of(axis.value);
-    if (!(symmetric && level) && all_within(axis.value)) {
-      axis.reach = Reach::no_further;
-    } else if (end) {
-      axis.reach = Reach::fixed_end;
-      axis.end = *end;
-    } else {
-      axis.reach = level && all_within(*level) ? Reach::first_axis : Reach::by_ranges;
-    }
-    const bool has_start =
-        shape_->ranges.of(axis.value.formula()).low >= 0 &&
-        std::ranges::all_of(shape_->rules->fields, [&](const Expr& field) {
-          return axis.value.times(field->slot()) <= 0 || shape_->ranges.of(field).low > -shape_->largest;
-        });
-    for (const Transition& move : transitions_) {
-      if ((axis.reach == Reach::by_ranges && !is_within(move, axis.value)) ||
-          (!has_start && (move.to.empty() || !move.facts.imply(after(move, axis.value))))) {
-        proved[move.line] = false;
-      }
-    }
-  }
-
-  const Shape* shape_;
-  bool turned_;
-  std::vector<Expr> fields_;
-  std::vector<Transition> transitions_;
-};
 
 /// Gives the axes their variables, and writes the fields and the lines in those.
 void change_variables(Layout& layout, const std::vector<bool>& proved) {
@@ -280,43 +134,6 @@ bool close_by_ranges(const Layout& layout, std::vector<Int>& extents) {
   return false;
 }
 
-/// The weighted sums of the fields that no move raises, each with a field that has the weight 1.
-std::vector<std::pair<Linear, std::size_t>> levels_of(const Shape& shape, const Orderer& orderer) {
-  const std::size_t size = shape.rules->fields.size();
-  std::vector<std::vector<Int>> choices{std::vector<Int>(size, 1)};
-  for (std::size_t field = 0; field < size && shape.rules->symmetric.empty(); ++field) {
-    for (const Int weight : {0, 2, 3}) choices.emplace_back(size, 1)[field] = weight;
-  }
-  std::vector<std::pair<Linear, std::size_t>> levels;
-  for (const std::vector<Int>& weights : choices) {
-    Linear level;
-    for (std::size_t field = 0; field < size; ++field) {
-      if (!orderer.has_origin(field)) return {};
-      level = level + orderer.upward(field) * weights[field];
-    }
-    if (level.terms().size() < 2 || !orderer.never_rises(level)) continue;
-    for (std::size_t field = size; field-- > 0;) {
-      if (weights[field] == 1) levels.emplace_back(level, field);
-    }
-  }
-  return levels;
-}
-
-/// The same for the lengths of intervals, such as last - first + 1.
-std::vector<std::pair<Linear, std::size_t>> lengths_of(const Shape& shape, const Orderer& orderer) {
-  constexpr Int most_added = 2;
-  const std::vector<Expr>& fields = shape.rules->fields;
-  std::vector<std::pair<Linear, std::size_t>> lengths;
-  for (std::size_t first = 0; first < fields.size() && shape.rules->symmetric.empty(); ++first) {
-    for (std::size_t last = 0; last < fields.size(); ++last) {
-      const Linear length = Linear(fields[last]) - Linear(fields[first]);
-      if (first == last || !orderer.never_rises(length)) continue;
-      for (Int added = 0; added <= most_added; ++added) lengths.emplace_back(length + Linear(added), first);
-    }
-  }
-  return lengths;
-}
-
 /// The interpreter solves the sorted position whether or not the rules allow it, so for symmetric fields only their
 /// ranges count. False if those differ.
 bool set_region(Layout& layout) {
@@ -371,8 +188,8 @@ std::optional<Layout> Layout::of(const Shape& shape, bool diagonal, bool turned)
   if (!diagonal && (!empty.is_symmetric() || (plain.is_proved() && std::ranges::all_of(plain.axes, stays))))
     consider(plain);
   if (!best || (!plain.is_proved() && !orderer.never_rises(plain.axes[0].value))) {
-    std::vector<std::pair<Linear, std::size_t>> levels = levels_of(shape, orderer);
-    std::ranges::move(lengths_of(shape, orderer), std::back_inserter(levels));
+    std::vector<std::pair<Linear, std::size_t>> levels = orderer.levels();
+    std::ranges::move(orderer.lengths(), std::back_inserter(levels));
     for (const auto& [level, replaced] : levels) {
       if (most_proved < std::ssize(shape.lines) &&
           ((!empty.is_symmetric() && !diagonal) || orderer.always_falls(level)))

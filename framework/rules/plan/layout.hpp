@@ -5,19 +5,10 @@
 // code tests it at every move, so a poor choice can cost time but never give a wrong value.
 #pragma once
 
+#include "rules/plan/axis_order.hpp"
 #include "rules/plan/running.hpp"
 
 namespace grundy::rules::plan {
-
-struct Axis {
-  /// How far along it the options of some positions can be.
-  enum class Reach : std::uint8_t { no_further, fixed_end, first_axis, by_ranges };
-
-  Expr variable;
-  Linear value;  // in the fields
-  Reach reach = Reach::no_further;
-  Int end = 0;  // for `fixed_end`
-};
 
 /// Of a line with few options, which lie the same steps back from every position that has them.
 struct Stride {
