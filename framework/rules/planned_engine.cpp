@@ -167,7 +167,8 @@ void PlannedEngine::remember(Given answer) {
   given_.push_back(std::move(answer));
 }
 
-Int PlannedEngine::given(Words state, Goal goal, Int answer) {
+Int PlannedEngine::given(Words state, Goal goal, Int found) {
+  const Int answer = goal == Goal::outcome ? std::min<Int>(found, 1) : found;
   const auto question = [goal](detail::Engine& engine, const Parts& parts) { return ask_for(goal, engine, parts[0]); };
   if (remembers_) remember({{detail::owned(state)}, question, answer});
   return answer;
@@ -236,13 +237,13 @@ Int PlannedEngine::answer(Words state, Goal goal) {
     if (!found) continue;
     if (!remembers_) return *found;
     if (!confirms(*table, state)) break;
-    return given(state, goal, goal == Goal::outcome ? std::min<Int>(*found, 1) : *found);
+    return given(state, goal, *found);
   }
   const auto question = [&](detail::Engine& engine) { return ask_for(goal, engine, state); };
   const auto native = [&]() -> std::optional<Int> {
     const std::optional<Int> found = natively(state, goal);
     if (!found) return std::nullopt;
-    return given(state, goal, goal == Goal::outcome ? std::min<Int>(*found, 1) : *found);
+    return given(state, goal, *found);
   };
   if (!policy_.may_compile) {
     if (const auto found = interpret(before_planning, question)) return *found;

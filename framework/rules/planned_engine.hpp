@@ -58,7 +58,7 @@ class PlannedEngine : public detail::Engine {
   template <class Question>
   std::optional<Int> interpret(Steps allowed, Question question);
   Int answer(Words state, Goal goal);
-  Int given(Words state, Goal goal, Int answer);
+  Int given(Words state, Goal goal, Int found);
   void remember(Given answer);
   bool confirms(const native::Table& table, Words state);
   void abandon_plan(const Disagreement& fault);
